@@ -1,0 +1,1 @@
+"""Fast genetic algorithms and a TSP solver, in Python on Numba."""

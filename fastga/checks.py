@@ -1,0 +1,33 @@
+"""Checks of scalar options, shared by every entry point."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+
+def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
+    """`value` as an int in low..high, or an error that names the option."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if not low <= int(value) <= high:
+        limits = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise ValueError(f"{name} must be {limits}, not {int(value):,}")
+    return int(value)
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    """`value` as a float in [low, high], or an error that names the option."""
+    if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    if not low <= float(value) <= high:
+        limits = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise ValueError(f"{name} must be {limits}, not {value}")
+    return float(value)
+
+
+def choice(name: str, value: Any, choices: Collection[str]) -> str:
+    """`value` if it is one of `choices`, or an error that lists them."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}; not {value!r}")
+    return value

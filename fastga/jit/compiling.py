@@ -1,0 +1,56 @@
+"""Watch Numba's compiler, so that one-off work is announced and kept off the clock."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from numba.core import event
+
+
+class _Stopwatch(event.Listener):
+    """Adds up the time for which some thread is compiling or loading cached code."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self.since = self.total = 0.0
+
+    def on_start(self, event: Any) -> None:
+        if self.depth == 0:
+            self.since = time.perf_counter()
+        self.depth += 1
+
+    def on_end(self, event: Any) -> None:
+        if self.depth == 1:
+            self.total += time.perf_counter() - self.since
+        self.depth = max(0, self.depth - 1)
+
+
+_stopwatch = _Stopwatch()
+event.register("numba:compiler_lock", _stopwatch)
+
+
+def clock() -> float:
+    """Seconds on a clock that stands still while kernels are compiled or loaded."""
+    return (_stopwatch.since if _stopwatch.depth else time.perf_counter()) - _stopwatch.total
+
+
+class _Notice(event.Listener):
+    def __init__(self, announce: Callable[[], object]) -> None:
+        self.announce = announce
+        self.given = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.given:
+            self.given = True
+            self.announce()
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+@contextmanager
+def on_first_compile(announce: Callable[[], object]) -> Iterator[None]:
+    """Call `announce` if the block has to compile something that is not in the cache."""
+    with event.install_listener("numba:compile", _Notice(announce)):
+        yield

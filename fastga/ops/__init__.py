@@ -1,0 +1,1 @@
+"""Compiled operators over whole populations."""

@@ -1,0 +1,185 @@
+"""The supervisor of one search."""
+
+import math
+import os
+import secrets
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastga import checks
+from fastga.jit.compiling import clock
+from fastga.jit.threads import available_cores
+from fastga.run import checkpoint as checkpoints
+from fastga.run.checkpoint import State
+from fastga.run.history import History
+from fastga.run.progress import ProgressBar
+from fastga.run.signals import Interrupts
+
+MAX_THREADS = 1024
+SAVE_INTERVAL = 1.0  # seconds between checkpoints, at least
+SAVE_SHARE = 0.015  # of the run's time may go to checkpoints
+
+
+@dataclass(frozen=True, eq=False)
+class Status:
+    """What a callback is told. It stops the search by returning True."""
+
+    generation: int
+    seconds: float
+    best: float
+    """The best score or shortest length so far."""
+    x: NDArray[Any]
+    """The solution or tour that has it."""
+    population: NDArray[Any] | None = None
+
+
+class Monitor:
+    """Checks the options that all searches share, keeps the time and says when to stop.
+
+    A search enters it as a context, calls `resume` once, and then `record` and `save` after each
+    step until `stopped()`. The clock starts when the monitor is made.
+    """
+
+    def __init__(
+        self,
+        *,
+        time_limit: float | None = None,
+        target: float | None = None,
+        seed: int | None = None,
+        threads: int | None = None,
+        callback: Callable[[Status], object] | None = None,
+        progress: bool = False,
+        checkpoint: str | os.PathLike[str] | None = None,
+        maximize: bool = False,
+    ) -> None:
+        self._started = clock()
+        if callback is not None and not callable(callback):
+            raise TypeError(f"callback must be a function, not {callback!r}")
+        self.time_limit = (
+            math.inf if time_limit is None else checks.number("time_limit", time_limit, 0)
+        )
+        self.target = None if target is None else checks.number("target", target)
+        self._seed_given = seed is not None
+        self.seed = (
+            secrets.randbits(63) if seed is None else checks.whole("seed", seed, 0, 2**64 - 1)
+        )
+        self.threads = (
+            available_cores()
+            if threads is None
+            else checks.whole("threads", threads, 1, MAX_THREADS)
+        )
+        self.callback = callback
+        self.checkpoint = checkpoint
+        self.stop_reason: str | None = None
+        self.generation = -1
+        self.best = math.nan
+        self._sign = -1.0 if maximize else 1.0
+        self._better = np.fmax if maximize else np.fmin
+        self._rows = np.empty((64, 5))
+        self._progress = progress
+        self._bar: ProgressBar | None = None
+        self._interrupts = Interrupts()
+        self._identity = ""
+        self._next_save = 0.0
+
+    def __enter__(self) -> Self:
+        self._bar = ProgressBar() if self._progress else None
+        self._interrupts.catch(sigterm=self.checkpoint is not None)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar:
+            self._bar.close()
+        self._interrupts.release()
+
+    @property
+    def seconds(self) -> float:
+        return clock() - self._started
+
+    @property
+    def remaining(self) -> float:
+        return self.time_limit - self.seconds
+
+    @property
+    def history(self) -> History:
+        return History(self._rows[: self.generation + 1].copy())
+
+    def stop(self, reason: str) -> None:
+        """End the search. The first reason given stands."""
+        self.stop_reason = self.stop_reason or reason
+
+    def stopped(self) -> bool:
+        """Whether the search must end now. Cheap, and safe to ask from any thread."""
+        if self._interrupts.caught:
+            self.stop("interrupted")
+        elif self.remaining <= 0:
+            self.stop("time_limit")
+        return self.stop_reason is not None
+
+    def record(
+        self,
+        scores: ArrayLike,
+        solution: Callable[[], NDArray[Any]],
+        population: Callable[[], NDArray[Any]] | None = None,
+        fraction: float | None = None,
+    ) -> None:
+        """Note the (minimum, mean, maximum) of one generation, or a row each for several.
+
+        `solution` and `population` are asked for copies only if there is a callback. `fraction` is
+        the share of the planned work that is done.
+        """
+        scores = np.asarray(scores, np.float64).reshape(-1, 3)
+        first, end, now = self.generation + 1, self.generation + 1 + len(scores), self.seconds
+        if end > len(self._rows):
+            self._rows = np.resize(self._rows, (2 * end, 5))
+        rows = self._rows[first:end]
+        before = self._rows[first - 1, 0] if first else 0.0
+        rows[:, 0] = before + (now - before) / len(rows) * np.arange(1, len(rows) + 1)
+        rows[:, 1] = self._better(
+            self._better.accumulate(scores[:, int(1 - self._sign)]), self.best
+        )
+        rows[:, 2:] = scores
+        self.generation, self.best = end - 1, float(rows[-1, 1])
+
+        if self.target is not None and self._sign * self.best <= self._sign * self.target:
+            self.stop("target")
+        if self.callback:
+            members = population() if population else None
+            if self.callback(Status(self.generation, now, self.best, solution(), members)):
+                self.stop("callback")
+        if self._bar:
+            if self.time_limit < math.inf:
+                fraction = max(fraction or 0.0, now / max(self.time_limit, 1e-9))
+            self._bar.show(fraction, f"best {self.best:,.10g}")
+
+    def resume(self, identity: Iterable[object]) -> State | None:
+        """The arrays that `save` was given, if there is a checkpoint; the clock goes on from there.
+
+        `identity` holds the arrays and plain values that a resumed call must share with the first.
+        """
+        if self.checkpoint is None:
+            return None
+        self._identity = checkpoints.fingerprint(identity)
+        state = checkpoints.load(self.checkpoint, self._identity)
+        if state is not None:
+            seed = int(state.pop("seed"))
+            if self._seed_given and seed != self.seed:
+                raise ValueError(f"{self.checkpoint} is the checkpoint of a run with seed {seed}")
+            self.seed, self._rows = seed, state.pop("history")
+            self.generation, self.best = len(self._rows) - 1, float(self._rows[-1, 1])
+            self._started -= float(state.pop("seconds"))
+        return state
+
+    def save(self, state: Callable[[], State], final: bool = False) -> None:
+        """Write a checkpoint if one is due: at the first call, at intervals, and at the end."""
+        if self.checkpoint is None:
+            return
+        began = self.seconds
+        if final or began >= self._next_save:
+            shared = {"seed": np.uint64(self.seed), "seconds": began, "history": self.history.table}
+            checkpoints.save(self.checkpoint, self._identity, state() | shared)
+            self._next_save = began + max(SAVE_INTERVAL, (self.seconds - began) / SAVE_SHARE)

@@ -1,0 +1,19 @@
+"""A progress bar for a terminal or a notebook."""
+
+
+class ProgressBar:
+    def __init__(self) -> None:
+        from tqdm.auto import tqdm  # slow to import, and most runs show no bar
+
+        self._bar = tqdm(total=1.0, leave=False, miniters=0, bar_format="{elapsed} {desc}")
+
+    def show(self, fraction: float | None, text: str) -> None:
+        """Show the share of the work that is done, if it is known, and a line of text."""
+        bar = self._bar
+        if fraction is not None:
+            bar.bar_format = "{percentage:3.0f}%|{bar}| {elapsed} {desc}"
+        bar.set_description_str(text, refresh=False)
+        bar.update(max(0.0, min(fraction or 0.0, 1.0) - bar.n))
+
+    def close(self) -> None:
+        self._bar.close()

@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("fastga", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("fastga")
+
+
+@pytest.fixture(scope="session")
+def instances():
+    """The folder of public instances that FASTGA_DATA names."""
+    if "FASTGA_DATA" not in os.environ:
+        pytest.skip("FASTGA_DATA is not set")
+    return Path(os.environ["FASTGA_DATA"])
