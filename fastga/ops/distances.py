@@ -1,0 +1,116 @@
+"""The distance between two points, under every metric. The rounded ones follow TSPLIB 95."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastga.jit import helper, inline, kernel
+from fastga.metrics import EARTH_RADIUS_KM, GEO_PI, GEO_RADIUS_KM, Norm, Rounding
+from fastga.ops.arguments import as_points
+
+RADIANS = math.pi / 180
+
+
+@helper
+def _haversine(lat1: float, lon1: float, lat2: float, lon2: float) -> float:
+    north = math.sin((lat1 - lat2) * (RADIANS / 2))
+    east = math.sin((lon1 - lon2) * (RADIANS / 2))
+    chord = north * north + math.cos(lat1 * RADIANS) * math.cos(lat2 * RADIANS) * (east * east)
+    return 2 * EARTH_RADIUS_KM * math.asin(math.sqrt(1.0 if chord > 1 else chord))
+
+
+@inline
+def geo_radians(angle: float) -> float:
+    """TSPLIB's degrees.minutes in radians."""
+    degrees = np.trunc(angle)
+    return GEO_PI * (degrees + 5.0 * (angle - degrees) / 3.0) / 180.0
+
+
+@helper
+def _geo(lat1: float, lon1: float, lat2: float, lon2: float) -> float:
+    q1 = math.cos(geo_radians(lon1) - geo_radians(lon2))
+    q2 = math.cos(geo_radians(lat1) - geo_radians(lat2))
+    q3 = math.cos(geo_radians(lat1) + geo_radians(lat2))
+    cosine = 0.5 * ((1.0 + q1) * q2 - (1.0 - q1) * q3)
+    cosine = 1.0 if cosine > 1 else -1.0 if cosine < -1 else cosine
+    return GEO_RADIUS_KM * math.acos(cosine) + 1.0
+
+
+@inline
+def _unrounded(points: np.ndarray, i: np.uint64, j: np.uint64, norm: int) -> float:
+    if norm == Norm.EUCLIDEAN and points.shape[1] == 2:
+        dx, dy = points[i, 0] - points[j, 0], points[i, 1] - points[j, 1]
+        return math.sqrt(dx * dx + dy * dy)
+    if norm == Norm.HAVERSINE:
+        return _haversine(points[i, 0], points[i, 1], points[j, 0], points[j, 1])
+    if norm == Norm.GEO:
+        return _geo(points[i, 0], points[i, 1], points[j, 0], points[j, 1])
+    squares = total = largest = 0.0
+    for axis in range(points.shape[1]):
+        gap = abs(points[i, axis] - points[j, axis])
+        squares += gap * gap
+        total += gap
+        largest = gap if gap > largest else largest
+    if norm == Norm.MANHATTAN:
+        return total
+    if norm == Norm.CHEBYSHEV:
+        return largest
+    return math.sqrt(squares / 10.0 if norm == Norm.ATT else squares)
+
+
+@inline
+def distance(points: np.ndarray, i: int, j: int, norm: int, rounding: int) -> float:
+    """The distance between rows i and j of checked points, for a `Metric`'s norm and rounding."""
+    exact = _unrounded(points, np.uint64(i), np.uint64(j), norm)
+    if rounding == Rounding.NONE:
+        return exact
+    if rounding == Rounding.UP:
+        return np.ceil(exact)
+    return np.floor(exact + 0.5 if rounding == Rounding.NEAREST else exact)
+
+
+@kernel
+def _fill_pairs(
+    points: np.ndarray, norm: int, rounding: int, a: np.ndarray, b: np.ndarray, out: np.ndarray
+) -> None:
+    for k in range(len(out)):
+        out[k] = 0.0 if a[k] == b[k] else distance(points, a[k], b[k], norm, rounding)
+
+
+@kernel
+def _fill_matrix(points: np.ndarray, norm: int, rounding: int, first: int, out: np.ndarray) -> None:
+    for i in range(out.shape[0]):
+        for j in range(out.shape[1]):
+            out[i, j] = 0.0 if i == first + j else distance(points, i, first + j, norm, rounding)
+
+
+def pair_distances(points: ArrayLike, metric: str, a: ArrayLike, b: ArrayLike) -> np.ndarray:
+    """The distances from cities `a` to cities `b`, which broadcast. A city is 0 from itself."""
+    checked, norm, rounding = as_points(points, metric)
+    ends = np.broadcast_arrays(a, b)
+    for cities in ends:
+        if cities.size and cities.dtype.kind not in "iu":
+            raise TypeError(f"cities must be integers, not {cities.dtype}")
+        if cities.size and (cities.min() < 0 or cities.max() >= len(checked)):
+            raise ValueError(f"cities must be in 0..{len(checked) - 1}")
+    tails, heads = (cities.astype(np.int64, order="C").ravel() for cities in ends)
+    out = np.empty(ends[0].shape)
+    _fill_pairs(checked, norm, rounding, tails, heads, out.reshape(-1))
+    return out
+
+
+def distance_matrix(points: ArrayLike, metric: str, others: ArrayLike | None = None) -> np.ndarray:
+    """The distances from each of `points` to each of `others`, or among the points themselves."""
+    rows, norm, rounding = as_points(points, metric)
+    every, first = rows, 0
+    if others is not None:
+        columns = as_points(others, metric)[0]
+        if columns.shape[1] != rows.shape[1]:
+            raise ValueError(
+                f"the two sets of points have {rows.shape[1]} and {columns.shape[1]} coordinates"
+            )
+        every, first = np.concatenate([rows, columns]), len(rows)
+    out = np.empty((len(rows), len(every) - first))
+    _fill_matrix(every, norm, rounding, first, out)
+    return out

@@ -1,0 +1,166 @@
+"""Crossovers and mutations of tours, over whole populations.
+
+Each takes one tour of shape (n,) or a population of shape (size, n), and returns new int32 arrays of
+that shape. `cuts` holds (lo, hi) for each tour, and names positions lo..hi, both included.
+"""
+
+import numpy as np
+from numba import prange
+from numpy.typing import ArrayLike
+
+from fastga.jit import inline
+from fastga.jit.parallel import parallel, share
+from fastga.ops.arguments import as_pairs, as_parents, as_tours, check_pairs, check_permutations
+from fastga.ops.compiled_arguments import jitable
+from fastga.ops.permutation_rows import (
+    CX,
+    OX,
+    PMX,
+    copy_row,
+    cross_rows,
+    invert_row,
+    is_permutation,
+    scratch_size,
+    swap_row,
+)
+
+Children = tuple[np.ndarray, np.ndarray]
+
+
+@inline
+def _valid_pair(i: int, j: int, n: int, ordered: bool) -> bool:
+    return 0 <= i < n and 0 <= j < n and (i <= j or not ordered)
+
+
+@parallel
+def _cross_all(
+    parts: int,
+    kind: int,
+    a: np.ndarray,
+    b: np.ndarray,
+    cuts: np.ndarray,
+    first: np.ndarray,
+    second: np.ndarray,
+) -> int:
+    """Returns the number of rows that were skipped as invalid."""
+    size, n = a.shape
+    invalid = 0
+    for part in prange(parts):
+        seen, scratch = np.empty(n, np.uint8), np.empty(scratch_size(n), np.int32)
+        for row in share(part, parts, size):
+            lo, hi = cuts[row, 0], cuts[row, 1]
+            if (
+                _valid_pair(lo, hi, n, True)
+                and is_permutation(a[row], seen)
+                and is_permutation(b[row], seen)
+            ):
+                cross_rows(kind, a[row], b[row], lo, hi, first[row], second[row], scratch)
+            else:
+                invalid += 1
+    return invalid
+
+
+@parallel
+def _mutate_all(
+    parts: int, inverting: bool, tours: np.ndarray, pairs: np.ndarray, out: np.ndarray
+) -> int:
+    """Returns the number of rows that were skipped as invalid."""
+    size, n = tours.shape
+    invalid = 0
+    for part in prange(parts):
+        seen = np.empty(n, np.uint8)
+        for row in share(part, parts, size):
+            i, j = pairs[row, 0], pairs[row, 1]
+            if not (_valid_pair(i, j, n, inverting) and is_permutation(tours[row], seen)):
+                invalid += 1
+            elif inverting:
+                invert_row(tours[row], i, j, out[row])
+            else:
+                copy_row(tours[row], out[row])
+                swap_row(out[row], i, j)
+    return invalid
+
+
+@jitable
+def _cross(kind: int, a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
+    n = a.shape[-1]
+    first, second = np.empty(a.shape, np.int32), np.empty(a.shape, np.int32)
+    x, y = a.reshape(-1, n), b.reshape(-1, n)
+    if _cross_all(3 * a.size, kind, x, y, cuts, first.reshape(-1, n), second.reshape(-1, n)):
+        check_pairs("cuts", cuts, n, True)
+        check_permutations("a", a)
+        check_permutations("b", b)
+    return first, second
+
+
+@jitable
+def _mutate(inverting: bool, tours: ArrayLike, name: str, positions: ArrayLike) -> np.ndarray:
+    old = as_tours("tours", tours)
+    pairs, n = as_pairs(name, positions, old), old.shape[-1]
+    new = np.empty(old.shape, np.int32)
+    if _mutate_all(old.size // 2, inverting, old.reshape(-1, n), pairs, new.reshape(-1, n)):
+        check_pairs(name, pairs, n, inverting)
+        check_permutations("tours", old)
+    return new
+
+
+@jitable
+def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+    """Partially mapped crossover (Goldberg and Lingle 1985).
+
+    The first child takes b's segment and a's cities elsewhere; a city that would repeat follows the
+    segment's b-to-a mapping until it is free. The second child has a and b exchanged.
+
+    >>> pmx([2, 3, 7, 1, 6, 0, 5, 4], [3, 1, 4, 0, 5, 7, 2, 6], (0, 3))[0].tolist()
+    [3, 1, 4, 0, 6, 2, 5, 7]
+    """
+    x, y = as_parents(a, b)
+    return _cross(PMX, x, y, as_pairs("cuts", cuts, x))
+
+
+@jitable
+def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+    """Order crossover (Davis 1985).
+
+    The first child takes b's segment, then a's other cities in a's order, both read and written
+    from hi + 1 round the end. The second child has a and b exchanged.
+
+    >>> ox([2, 3, 7, 1, 6, 0, 5, 4], [3, 1, 4, 0, 5, 7, 2, 6], (5, 6))[0].tolist()
+    [3, 1, 6, 0, 5, 7, 2, 4]
+    """
+    x, y = as_parents(a, b)
+    return _cross(OX, x, y, as_pairs("cuts", cuts, x))
+
+
+@jitable
+def cx(a: ArrayLike, b: ArrayLike) -> Children:
+    """Cycle crossover (Oliver, Smith and Holland 1987).
+
+    The first child takes a's cities on the cycle of positions through position 0, and b's
+    elsewhere. The second child has a and b exchanged.
+
+    >>> cx([0, 1, 2, 3, 4, 5, 6, 7], [7, 4, 1, 0, 2, 3, 5, 6])[0].tolist()
+    [0, 4, 1, 3, 2, 5, 6, 7]
+    """
+    x, y = as_parents(a, b)
+    return _cross(CX, x, y, np.zeros((x.size // x.shape[-1], 2), np.int64))
+
+
+@jitable
+def invert(tours: ArrayLike, cuts: ArrayLike) -> np.ndarray:
+    """Reverse the cities between the cuts.
+
+    >>> invert([2, 3, 7, 1, 6, 0, 5, 4], (2, 3)).tolist()
+    [2, 3, 1, 7, 6, 0, 5, 4]
+    """
+    return _mutate(True, tours, "cuts", cuts)
+
+
+@jitable
+def swap(tours: ArrayLike, sites: ArrayLike) -> np.ndarray:
+    """Exchange the cities at two positions, given in either order.
+
+    >>> swap([2, 3, 7, 1, 6, 0, 5, 4], (7, 2)).tolist()
+    [2, 3, 4, 1, 6, 0, 5, 7]
+    """
+    return _mutate(False, tours, "sites", sites)
