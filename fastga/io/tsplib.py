@@ -1,0 +1,245 @@
+"""TSPLIB problems and tours (G. Reinelt, "TSPLIB 95")."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fastga.limits import check_matrix_size
+from fastga.metrics import METRICS
+from fastga.tsp.arrays import RowError
+from fastga.tsp.problem import Problem
+
+_SIGNATURE = re.compile(
+    rb"^(?:\xef\xbb\xbf)?[ \t]*(?:(?:NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION|EDGE_WEIGHT_TYPE"
+    rb"|DIMENSION[ \t]*:|TYPE[ \t]*:[ \t]*(?:A?TSP|TOUR)\b)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A line that starts with a word. Starting at the line break makes the search a fast scan.
+_KEYWORD = re.compile(r"\n[ \t]*+(?!(?i:inf|infinity|nan)\b)([A-Za-z_]\w*)[ \t]*:?")
+_SECTIONS = ("NODE_COORD", "EDGE_WEIGHT", "FIXED_EDGES", "DISPLAY_DATA", "TOUR")
+
+# Whether each layout fills the upper triangle row by row, and whether it has the diagonal.
+# A triangle listed by columns is the opposite triangle listed by rows.
+_TRIANGLES = {
+    "UPPER_ROW": (True, False),
+    "LOWER_COL": (True, False),
+    "UPPER_DIAG_ROW": (True, True),
+    "LOWER_DIAG_COL": (True, True),
+    "LOWER_ROW": (False, False),
+    "UPPER_COL": (False, False),
+    "LOWER_DIAG_ROW": (False, True),
+    "UPPER_DIAG_COL": (False, True),
+}
+_CHUNK = 1 << 18  # characters parsed at a time
+
+
+class _Entry(NamedTuple):
+    """What follows a keyword, up to the next one."""
+
+    keyword: str
+    line: int
+    text: str
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        for line, row in enumerate(self.text.split("\n"), self.line):
+            if words := row.split():
+                yield line, words
+
+    def numbers(self) -> np.ndarray:
+        """All the numbers, however they are spread over lines."""
+        parts, start = [np.empty(0)], 0
+        while start < len(self.text):
+            stop = self.text.find("\n", start + _CHUNK) + 1 or len(self.text)
+            if chunk := self.text[start:stop].replace("\n", " ").strip():
+                parts.append(self.parse([chunk])[0])
+            start = stop
+        return np.concatenate(parts)
+
+    def parse(self, lines: list[str], width: int | None = None) -> np.ndarray:
+        """Lines of this entry as rows of numbers."""
+        try:
+            values = np.loadtxt(lines, comments=None, ndmin=2)
+            if width in (None, values.shape[1]):
+                return values
+        except ValueError:
+            pass
+        for line, words in self.rows():
+            if width not in (None, len(words)):
+                raise ValueError(f"line {line}: expected {width} numbers, found {len(words)}")
+            for word in words:
+                if not re.fullmatch(
+                    r"(?ai)[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf(inity)?)", word
+                ):
+                    raise ValueError(f"line {line}: {word[:40]!r} is not a number")
+        raise ValueError(f"line {self.line}: {self.keyword} must hold numbers only")
+
+
+def is_tsplib(data: bytes) -> bool:
+    return _SIGNATURE.search(data[:65536].replace(b"\r", b"\n")) is not None
+
+
+def parse_problem(text: str, name: str, metric: str | None) -> Problem:
+    """The problem in a TSP or ATSP file, measured by `metric` if that is given."""
+    entries = _entries(text)
+    kind = _word(entries, "TYPE") or "TSP"
+    if kind not in ("TSP", "ATSP"):
+        advice = (
+            "read it with fastga.io.read_tour" if kind == "TOUR" else "fastga solves TSP and ATSP"
+        )
+        raise ValueError(f"the TYPE is {kind}: {advice}")
+    for keyword, entry in entries.items():
+        if keyword.endswith("_SECTION") and keyword.removesuffix("_SECTION") not in _SECTIONS:
+            raise ValueError(f"line {entry.line}: {keyword} is not supported")
+    weights = _word(entries, "EDGE_WEIGHT_TYPE")
+    n, first_id = _dimension(entries), 1
+    if weights == "EXPLICIT" or (weights is None and "EDGE_WEIGHT_SECTION" in entries):
+        matrix = _matrix(
+            _need(entries, "EDGE_WEIGHT_SECTION"), n, _word(entries, "EDGE_WEIGHT_FORMAT")
+        )
+        problem = Problem(matrix=matrix, metric=metric, name=name)
+    else:
+        section = _need(entries, "NODE_COORD_SECTION")
+        if metric is None and weights not in METRICS:
+            known = ", ".join(key for key in METRICS if key.isupper())
+            raise ValueError(
+                f"the EDGE_WEIGHT_TYPE is {weights or 'missing'}; "
+                f"it must be EXPLICIT or one of {known}, unless metric= (--metric) is given"
+            )
+        ids, points = _nodes(section, n, 3 if (weights or "").endswith("3D") else 2)
+        order, first_id = np.argsort(ids, kind="stable"), int(ids.min())
+        try:
+            problem = Problem(points[order], metric=metric or weights, name=name)
+        except RowError as error:
+            line, _ = list(section.rows())[order[error.row]]
+            raise ValueError(f"line {line}: {error.fault}") from None
+    if "FIXED_EDGES_SECTION" not in entries:
+        return problem
+    ends = _node_list(entries["FIXED_EDGES_SECTION"], len(problem), first_id)
+    if len(ends) % 2:
+        raise ValueError("FIXED_EDGES_SECTION must hold pairs of nodes")
+    return problem.replace(fixed_edges=ends.reshape(-1, 2))
+
+
+def parse_tour(text: str) -> np.ndarray:
+    """The first tour of a TOUR file, or a bare list of nodes, counted from 0."""
+    entries = _entries(text)
+    section = _need(entries, "TOUR_SECTION") if entries else _Entry("the tour", 1, text)
+    tour = _node_list(section, None, None)
+    if len(tour) > 1 and tour[0] == tour[-1]:
+        tour = tour[:-1]
+    n = _dimension(entries) or len(tour)
+    if n != len(tour):
+        raise ValueError(f"DIMENSION is {n}, but the tour has {len(tour)} nodes")
+    if not n:
+        raise ValueError("the tour is empty")
+    _check_numbering(tour + 1.0, 1, "the tour")
+    return tour
+
+
+def _entries(text: str) -> dict[str, _Entry]:
+    text = "\n" + text
+    matches = list(_KEYWORD.finditer(text))
+    stops = [match.start() for match in matches[1:]] + [len(text)]
+    entries: dict[str, _Entry] = {}
+    line, counted = 0, 0
+    for match, stop in zip(matches, stops, strict=False):
+        line += text.count("\n", counted, match.end())
+        counted = match.end()
+        keyword = match[1].upper()
+        if keyword == "EOF":
+            break
+        body = text[match.end() : stop]
+        if not keyword.endswith("_SECTION"):
+            body, _, rest = body.partition("\n")
+            if re.search(r"^[ \t]*[-+.\d]", rest, re.MULTILINE) and keyword != "COMMENT":
+                raise ValueError(
+                    f"line {line}: {match[1][:40]!r} is neither a number nor a section"
+                )
+        if keyword in entries and re.match(r"DIMENSION|EDGE_WEIGHT|\w+_SECTION", keyword):
+            raise ValueError(f"line {line}: a second {keyword}")
+        entries[keyword] = _Entry(keyword, line, body)
+    return entries
+
+
+def _need(entries: dict[str, _Entry], keyword: str) -> _Entry:
+    if keyword not in entries:
+        raise ValueError(f"there is no {keyword}")
+    return entries[keyword]
+
+
+def _word(entries: dict[str, _Entry], keyword: str) -> str | None:
+    words = entries[keyword].text.split() if keyword in entries else []
+    return words[0].upper() if words else None
+
+
+def _dimension(entries: dict[str, _Entry]) -> int | None:
+    word = _word(entries, "DIMENSION")
+    if word is None:
+        return None
+    if not re.fullmatch(r"0*[1-9][0-9]{0,99}", word):
+        line = entries["DIMENSION"].line
+        raise ValueError(f"line {line}: DIMENSION must be a count of cities, not {word[:40]!r}")
+    return int(word)
+
+
+def _nodes(section: _Entry, n: int | None, dimensions: int) -> tuple[np.ndarray, np.ndarray]:
+    text = section.text.strip()
+    rows = section.parse(text.split("\n"), 1 + dimensions) if text else np.empty((0, 3))
+    if n not in (None, len(rows)):
+        raise ValueError(f"DIMENSION is {n}, but {section.keyword} has {len(rows)} rows")
+    if not len(rows):
+        raise ValueError("there are no cities")
+    ids = rows[:, 0]
+    _check_numbering(ids, 0 if ids.min() == 0 else 1, section.keyword)
+    return ids, rows[:, 1:]
+
+
+def _check_numbering(ids: np.ndarray, first: int, what: str) -> None:
+    expected = np.arange(first, first + len(ids))
+    if not np.array_equal(np.sort(ids), expected):
+        raise ValueError(
+            f"{what} must have each node from {first} to {expected[-1]} once, "
+            f"but lacks node {np.setdiff1d(expected, ids)[0]}"
+        )
+
+
+def _node_list(section: _Entry, n: int | None, first: int | None) -> np.ndarray:
+    """The nodes up to the closing -1, counted from 0."""
+    nodes = section.numbers()
+    if -1 in nodes:
+        nodes = nodes[: np.argmax(nodes == -1)]
+    if first is None:
+        first = 0 if 0 in nodes else 1
+    last = first + (n or 2**30) - 1
+    for node in nodes[~((nodes >= first) & (nodes <= last) & (nodes == np.floor(nodes)))]:
+        raise ValueError(f"{section.keyword} refers to node {node:g}, which does not exist")
+    return nodes.astype(np.int32) - first
+
+
+def _matrix(section: _Entry, n: int | None, layout: str | None) -> np.ndarray:
+    if n is None:
+        raise ValueError("there is no DIMENSION")
+    if layout != "FULL_MATRIX" and layout not in _TRIANGLES:
+        raise ValueError(
+            f"the EDGE_WEIGHT_FORMAT is {layout or 'missing'}; "
+            f"it must be one of FULL_MATRIX, {', '.join(_TRIANGLES)}"
+        )
+    upper, diagonal = _TRIANGLES.get(layout, (True, True))
+    needed = n * n if layout == "FULL_MATRIX" else n * (n - 1) // 2 + n * diagonal
+    if needed <= len(section.text):  # otherwise the counts below are the better message
+        check_matrix_size(n)
+    weights = section.numbers()
+    if len(weights) != needed:
+        raise ValueError(
+            f"DIMENSION is {n}, so {layout} needs {needed} weights, but there are {len(weights)}"
+        )
+    if layout == "FULL_MATRIX":
+        return weights.reshape(n, n)
+    matrix = np.zeros((n, n))
+    triangle = (
+        ~np.tri(n, k=-diagonal, dtype=bool) if upper else np.tri(n, k=diagonal - 1, dtype=bool)
+    )
+    matrix[triangle] = matrix.T[triangle] = weights
+    return matrix

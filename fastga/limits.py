@@ -1,0 +1,51 @@
+"""The largest inputs that fastga takes, and the memory that it may count on."""
+
+import functools
+import math
+import os
+import sys
+from pathlib import Path
+
+MAX_CITIES = 50_000_000
+MAX_MATRIX_CITIES = 50_000
+MAX_COORDINATE = 1e100  # squares and sums stay finite
+MAX_FILE_BYTES = 4 * 10**9  # after decompression
+
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+@functools.cache
+def machine_memory() -> float:
+    """The bytes of memory in this machine or container; infinite where the system does not say."""
+    if sys.platform == "win32":
+        return math.inf
+    sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    for path in _CONTAINER_LIMITS:
+        if os.access(path, os.R_OK) and (limit := Path(path).read_text().strip()).isdigit():
+            sizes.append(int(limit))
+    return min(sizes)
+
+
+def require_memory(size: float, purpose: str) -> None:
+    """Refuse work that needs `size` bytes if the machine has fewer."""
+    if size > machine_memory():
+        raise ValueError(
+            f"{purpose} needs {size / 1e9:,.1f} GB of memory; "
+            f"this machine has {machine_memory() / 1e9:,.1f} GB"
+        )
+
+
+def check_points_size(cities: int, dimensions: int) -> None:
+    if cities > MAX_CITIES:
+        raise ValueError(f"{cities:,} cities are too many: the limit is {MAX_CITIES:,}")
+    require_memory(8 * cities * dimensions, "holding the points")
+
+
+def check_matrix_size(cities: int) -> None:
+    size = 8 * cities**2
+    if cities > MAX_MATRIX_CITIES:
+        raise ValueError(
+            f"a matrix of {cities:,} cities ({size / 1e9:,.0f} GB of memory) is too large: "
+            f"the limit is {MAX_MATRIX_CITIES:,}"
+        )
+    require_memory(size, f"a matrix of {cities:,} cities")

@@ -1,0 +1,109 @@
+"""The shape asked of a route, and the proof that some route has it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fastga.tsp.cities import Cities
+
+
+class Route(NamedTuple):
+    closed: bool
+    start: int | None
+    end: int | None
+    fixed_edges: np.ndarray
+
+
+def check_route(
+    cities: Cities, symmetric: bool, closed: Any, start: Any, end: Any, fixed_edges: Any
+) -> Route:
+    """The options as positions, or an error that says why no route can obey them all."""
+    if not isinstance(closed, bool | np.bool_):
+        raise TypeError(f"closed must be True or False, not {closed!r}")
+    start = None if start is None else cities.find(start, "start")
+    end = None if end is None else cities.find(end, "end")
+    if closed and end == (start or 0):
+        end = None  # every closed tour returns to its start
+    if start is not None and start == end and cities.count > 1:
+        raise ValueError(
+            f"an open path cannot both start and end at {cities.label(start)}; "
+            "for a round trip use closed=True"
+        )
+    if fixed_edges is None:
+        return Route(bool(closed), start, end, np.empty((0, 2), np.int32))
+    route = Route(bool(closed), start, end, _distinct(_edges(cities, fixed_edges), symmetric))
+    _check_satisfiable(route, cities, symmetric)
+    return route
+
+
+def _edges(cities: Cities, pairs: Any) -> np.ndarray:
+    if isinstance(pairs, str | Mapping) or not np.iterable(pairs):
+        raise TypeError(f"fixed_edges must be pairs of cities, not {type(pairs).__name__}")
+    if hasattr(pairs, "__array__") and np.shape(pairs)[1:] == (2,):
+        ends: Any = np.asarray(pairs).ravel()
+    else:
+        ends = []
+        for pair in pairs:
+            if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+                raise ValueError(f"fixed_edges must be pairs such as [(0, 1)]; {pair!r} is not one")
+            ends.extend(pair)
+    return cities.find_all(ends, "fixed_edges").reshape(-1, 2)
+
+
+def _distinct(edges: np.ndarray, symmetric: bool) -> np.ndarray:
+    keys = np.sort(edges, axis=1) if symmetric else edges
+    _, first = np.unique(keys.view(np.int64), return_index=True)
+    return edges[np.sort(first)]
+
+
+def _check_satisfiable(route: Route, cities: Cities, symmetric: bool) -> None:
+    edges, note = route.fixed_edges, ""
+    if route.closed and route.end is not None:
+        leg_home = np.array([[route.end, route.start or 0]], np.int32)
+        edges = _distinct(np.vstack([edges, leg_home]), symmetric)
+        note = ", counting the leg from end back to start"
+    fault = _degree_fault(edges, route, cities, symmetric) or _chain_fault(edges, route, cities)
+    if fault:
+        raise ValueError(f"the fixed edges are impossible: {fault}{note}")
+
+
+def _degree_fault(edges: np.ndarray, route: Route, cities: Cities, symmetric: bool) -> str | None:
+    loops = edges[edges[:, 0] == edges[:, 1], 0]
+    if len(loops):
+        return f"one joins {cities.label(loops[0])} to itself"
+    if symmetric:
+        rules = [(edges.ravel(), 2, "meet at", (route.start, route.end))]
+    else:
+        rules = [(edges[:, 0], 1, "leave", (route.end,)), (edges[:, 1], 1, "enter", (route.start,))]
+    for ends, limit, verb, terminals in rules:
+        degree = np.bincount(ends, minlength=cities.count)
+        if degree.max() > limit:
+            label = cities.label(int(degree.argmax()))
+            return f"{degree.max()} of them {verb} {label}, and at most {limit} can"
+        for city in () if route.closed else terminals:
+            if city is not None and degree[city] == limit:
+                role = "start" if city == route.start else "end"
+                return f"they {verb} {cities.label(city)}, so the path cannot {role} there"
+    return None
+
+
+def _chain_fault(edges: np.ndarray, route: Route, cities: Cities) -> str | None:
+    """No city has more than two edges, so they form chains and cycles."""
+    chains: dict[int, tuple[int, int]] = {}  # one end of a chain: its other end, and its size
+    for u, v in edges.tolist():
+        far_u, size_u = chains.pop(u, (u, 1))
+        far_v, size_v = chains.pop(v, (v, 1))
+        if far_u != v:
+            chains[far_u], chains[far_v] = (far_v, size_u + size_v), (far_u, size_u + size_v)
+        elif not route.closed:
+            return f"they form a cycle through {cities.label(u)}, and the path is open"
+        elif size_u < cities.count:
+            return (
+                f"they form a cycle of {size_u} cities through {cities.label(u)}, without the rest"
+            )
+    if not route.closed and route.start in chains:
+        far, size = chains[route.start]
+        if far == route.end and size < cities.count:
+            return f"they lead from start to end through only {size} of the {cities.count} cities"
+    return None
