@@ -1,18 +1,30 @@
-"""Where compiled kernels are kept.
+"""Keep compiled kernels on disk.
 
-Numba notices a change to a kernel's own file only. So each module's kernels live in a folder named
-after the text of that module and of all the fastga modules that it imports, however indirectly.
+Numba's own cache falls short in two ways. It notices a change to a kernel's own file only, so here
+each module's kernels live in a folder named after the text of that module and of all the fastga
+modules that it imports, however indirectly. And its index file lets processes that start together
+give one data file to two signatures, so here there is no index: each file is named after what it
+holds and appears whole or not at all, which needs no lock.
 """
 
 import hashlib
+import pickle
 import re
-import tempfile
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numba
+import numpy as np
 import platformdirs
 from numba.core import config
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
+
+from fastga.atomic import atomic_write
 
 _PACKAGE_PARENT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from (fastga[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -20,15 +32,11 @@ _config: Any = config
 
 
 @cache
-def cache_root() -> Path | None:
-    """The folder that holds all compiled kernels, or None if it cannot be written."""
-    root = Path(_config.CACHE_DIR or platformdirs.user_cache_dir()) / "fastga" / "kernels"
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
-    except OSError:
-        return None
-    return root
+def cache_root() -> Path:
+    """The folder for all compiled kernels. It is made when the first is saved, if it can be."""
+    return (
+        Path(_config.CACHE_DIR or platformdirs.user_cache_dir()).absolute() / "fastga" / "kernels"
+    )
 
 
 @cache
@@ -56,14 +64,43 @@ def _digest(module: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
+class _KernelCache(NullCache):
+    """One file for each signature of a function. A file that cannot be used costs a compilation."""
+
+    def __init__(self, function: Any, folder: Path) -> None:
+        self._function = function
+        self._folder = folder
+
+    def _file(self, signature: Any, codegen: Any) -> Path:
+        function = self._function
+        closure = [cell.cell_contents for cell in function.__closure__ or ()]
+        identity = (
+            (function.__qualname__, function.__code__.co_firstlineno, dumps(closure), signature),
+            (codegen.magic_tuple(), sys.version, numba.__version__, np.__version__),
+        )
+        digest = hashlib.sha256(repr(identity).encode()).hexdigest()[:24]
+        return self._folder / f"{function.__code__.co_name}-{digest}.nbc"
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh()
+        try:
+            saved, payload = pickle.loads(self._file(sig, target_context.codegen()).read_bytes())
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return None
+        if saved != sig:  # two NamedTuples of one name print alike
+            return None
+        return CompileResult._rebuild(target_context, *payload)
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if cres.library.has_dynamic_globals:  # addresses mean nothing to another process
+            return
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with atomic_write(self._file(sig, cres.codegen)) as file:
+                file.write(dumps((sig, cres._reduce())))
+
+
 def enable_cache(dispatcher: Any, module: str) -> None:
-    """Keep the dispatcher's machine code on disk, if there is anywhere to keep it."""
-    root = cache_root()
-    if root is None or _config.DISABLE_JIT:
-        return
-    users_setting = _config.CACHE_DIR  # Numba reads it once, in enable_caching
-    _config.CACHE_DIR = str(root / _digest(module))
-    try:
-        dispatcher.enable_caching()
-    finally:
-        _config.CACHE_DIR = users_setting
+    """Keep the dispatcher's machine code on disk, if its source is there to tell when it is stale."""
+    if _source(module) and not _config.DISABLE_JIT:
+        dispatcher._cache = _KernelCache(dispatcher.py_func, cache_root() / _digest(module))
