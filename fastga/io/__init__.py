@@ -1,5 +1,6 @@
 """Problems from files, and tours to files."""
 
 from fastga.io.reading import read, read_tour
+from fastga.io.writing import check_destination, check_output, write
 
-__all__ = ["read", "read_tour"]
+__all__ = ["check_destination", "check_output", "read", "read_tour", "write"]

@@ -5,7 +5,6 @@ import os
 import zlib
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,8 @@ import numpy as np
 from fastga import limits
 from fastga.checks import choice
 from fastga.io import tsplib
+from fastga.io.npy import parse_npy
+from fastga.io.tables import parse_table
 from fastga.metrics import METRICS
 from fastga.tsp.problem import Problem
 
@@ -44,22 +45,17 @@ def read(
         choice("decimal", decimal, (".", ","))
     if matrix and columns is not None:
         raise ValueError("columns= names coordinates, which a matrix does not have")
-    name = Path(Path(path).name.removesuffix(".gz")).stem
     with _blaming(path):
         data = _contents(path)
         if data.startswith(np.lib.format.MAGIC_PREFIX):
-            from fastga.io.npy import parse_npy
-
-            problem = parse_npy(data, name, metric, columns, matrix)
+            problem = parse_npy(data, path, metric, columns, matrix)
         elif tsplib.is_tsplib(data):
             if columns is not None:
                 raise ValueError("columns= applies to tables, and this is a TSPLIB file")
             # Only comments can hold anything but ASCII.
-            problem = tsplib.parse_problem(_text(data, encoding, "replace"), name, metric)
+            problem = tsplib.parse_problem(_text(data, encoding, "replace"), path, metric)
         else:
-            from fastga.io.tables import parse_table
-
-            problem = parse_table(_text(data, encoding), name, metric, columns, matrix, decimal)
+            problem = parse_table(_text(data, encoding), path, metric, columns, matrix, decimal)
         if matrix and problem.matrix is None:
             raise ValueError("this file holds points, not a matrix")
     return problem.replace(closed=closed, start=start, end=end, fixed_edges=fixed_edges)
@@ -117,4 +113,4 @@ def _text(data: bytes, encoding: str, errors: str = "strict") -> str:
         ) from None
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.removeprefix("\ufeff")
+    return text

@@ -1,5 +1,6 @@
 """TSPLIB problems and tours (G. Reinelt, "TSPLIB 95")."""
 
+import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -80,7 +81,7 @@ def is_tsplib(data: bytes) -> bool:
     return _SIGNATURE.search(data[:65536].replace(b"\r", b"\n")) is not None
 
 
-def parse_problem(text: str, name: str, metric: str | None) -> Problem:
+def parse_problem(text: str, path: str | os.PathLike[str], metric: str | None) -> Problem:
     """The problem in a TSP or ATSP file, measured by `metric` if that is given."""
     entries = _entries(text)
     kind = _word(entries, "TYPE") or "TSP"
@@ -98,7 +99,7 @@ def parse_problem(text: str, name: str, metric: str | None) -> Problem:
         matrix = _matrix(
             _need(entries, "EDGE_WEIGHT_SECTION"), n, _word(entries, "EDGE_WEIGHT_FORMAT")
         )
-        problem = Problem(matrix=matrix, metric=metric, name=name)
+        problem = Problem(matrix=matrix, metric=metric, path=path)
     else:
         section = _need(entries, "NODE_COORD_SECTION")
         if metric is None and weights not in METRICS:
@@ -110,7 +111,7 @@ def parse_problem(text: str, name: str, metric: str | None) -> Problem:
         ids, points = _nodes(section, n, 3 if (weights or "").endswith("3D") else 2)
         order, first_id = np.argsort(ids, kind="stable"), int(ids.min())
         try:
-            problem = Problem(points[order], metric=metric or weights, name=name)
+            problem = Problem(points[order], metric=metric or weights, path=path)
         except RowError as error:
             line, _ = list(section.rows())[order[error.row]]
             raise ValueError(f"line {line}: {error.fault}") from None
@@ -125,7 +126,9 @@ def parse_problem(text: str, name: str, metric: str | None) -> Problem:
 def parse_tour(text: str) -> np.ndarray:
     """The first tour of a TOUR file, or a bare list of nodes, counted from 0."""
     entries = _entries(text)
-    section = _need(entries, "TOUR_SECTION") if entries else _Entry("the tour", 1, text)
+    section = (
+        _need(entries, "TOUR_SECTION") if entries else _Entry("the tour", 1, text.lstrip("\ufeff"))
+    )
     tour = _node_list(section, None, None)
     if len(tour) > 1 and tour[0] == tour[-1]:
         tour = tour[:-1]
@@ -138,8 +141,18 @@ def parse_tour(text: str) -> np.ndarray:
     return tour
 
 
+def format_tour(problem: Problem, tour: np.ndarray) -> Iterator[str]:
+    """A TOUR file, whose nodes count from 1."""
+    name = " ".join((problem.name or "route").split())
+    shape = "" if problem.closed else " as an open path"
+    yield f"NAME : {name}.tour\nCOMMENT : Length {problem.length(tour)}{shape}\n"
+    yield f"TYPE : TOUR\nDIMENSION : {len(tour)}\nTOUR_SECTION\n"
+    yield "\n".join(map(str, (tour + 1).tolist()))
+    yield "\n-1\nEOF\n"
+
+
 def _entries(text: str) -> dict[str, _Entry]:
-    text = "\n" + text
+    text = "\n" + text.removeprefix("\ufeff")
     matches = list(_KEYWORD.finditer(text))
     stops = [match.start() for match in matches[1:]] + [len(text)]
     entries: dict[str, _Entry] = {}

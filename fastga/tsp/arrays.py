@@ -9,6 +9,7 @@ import numpy as np
 
 from fastga.limits import MAX_COORDINATE, check_matrix_size, check_points_size
 from fastga.metrics import METRICS, Norm
+from fastga.ops.arguments import dimensions
 
 Names = tuple[Hashable, ...]
 
@@ -95,13 +96,7 @@ def looks_like_matrix(values: np.ndarray) -> bool:
 def check_points(points: np.ndarray, metric: str) -> None:
     """Refuse coordinates that `metric` cannot measure."""
     norm = METRICS[metric].norm
-    if metric.endswith("_3D"):
-        needed = 3
-    elif metric.isupper() or norm == Norm.HAVERSINE:
-        needed = 2
-    else:
-        needed = points.shape[1]
-    if points.shape[1] != needed:
+    if (needed := dimensions(metric)) not in (0, points.shape[1]):
         raise ValueError(f"{metric} needs {needed} coordinates per city, not {points.shape[1]}")
     sizes = np.abs(points)
     if not sizes.max() <= MAX_COORDINATE:

@@ -54,10 +54,9 @@ class Cities:
             cities = list(cities) if isinstance(cities, Iterator) else cities
             plain = set(map(type, cities)) <= {int, np.int32, np.int64}
             values = np.array(cities if plain else [])
-        if values.dtype.kind in "iu" and len(values):
-            # Seen as unsigned, a negative number is too large.
-            if values.astype(np.uint64).max() < self.count:
-                return values.astype(np.int32)
+        # Seen as unsigned, a negative number is too large.
+        if values.dtype.kind in "iu" and values.astype(np.uint64).max(initial=0) < self.count:
+            return values.astype(np.int32)
         return np.array([self.find(city, what) for city in cities], np.int32)
 
     def tour(self, tour: Any) -> np.ndarray:

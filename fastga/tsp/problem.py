@@ -2,15 +2,18 @@
 
 import copy
 import math
+import os
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from fastga.checks import choice
+from fastga.jit import kernel
 from fastga.metrics import METRICS, Norm, Rounding
-from fastga.ops.distances import pair_distances
+from fastga.ops.distances import distance
 from fastga.tsp.arrays import Names, check_points, unpack_matrix, unpack_points
 from fastga.tsp.cities import Cities
 from fastga.tsp.route import check_route
@@ -41,7 +44,8 @@ class Problem:
     fixed_edges: np.ndarray  # int32 (k, 2); directed unless the costs are symmetric
     names: Names | None
     name: str | None
-    table: Any  # the user's own rows, to write back: a DataFrame or a fastga.io.cells.Sheet
+    path: Path | None  # the file that it was read from, which no writer will replace
+    table: Any  # the user's own rows, to write back: a DataFrame or a fastga.io.sheet.Sheet
     _cities: Cities
     _costs: np.ndarray | None  # the matrix, as integers where float64 would round them
 
@@ -57,6 +61,7 @@ class Problem:
         fixed_edges: Any = None,
         names: Iterable[Hashable] | None = None,
         name: str | None = None,
+        path: str | os.PathLike[str] | None = None,
         table: Any = None,
     ) -> None:
         if (points is None) == (matrix is None):
@@ -74,7 +79,10 @@ class Problem:
         if names is not None and len(names) != count:
             raise ValueError(f"there are {len(names):,} names for {count:,} cities")
         table = found.table if table is None else table
-        self._set(names=names, name=name, table=table, _cities=Cities(count, names))
+        if path is not None:
+            path = Path(path).absolute()
+            name = name or Path(path.name.removesuffix(".gz")).stem
+        self._set(names=names, name=name, path=path, table=table, _cities=Cities(count, names))
         self._set_route(closed, start, end, fixed_edges)
 
     def __len__(self) -> int:
@@ -120,12 +128,20 @@ class Problem:
         """The cost from each city of `tour` to the next, and home again if the route is closed."""
         return self._legs(tour).astype(np.float64, copy=False)
 
+    def leg_costs(self, tour: Any) -> list[int | float]:
+        """The legs as Python numbers: exact ints if all costs are whole."""
+        legs = self._legs(tour).tolist()
+        return [leg if leg == math.inf else int(leg) for leg in legs] if self.integral else legs
+
     def length(self, tour: Any) -> int | float:
         """The sum of the legs: an exact int if all costs are whole, otherwise a float."""
-        legs = self._legs(tour)
-        if self.integral and math.inf not in legs:
-            return sum(map(int, legs.tolist()))
-        return float(legs.sum())
+        legs = self.legs(tour)
+        total, bulk = _add_up(legs)
+        if not self.integral:
+            return total
+        if bulk < 2**53:  # no partial sum was rounded
+            return int(total)
+        return math.inf if math.inf in legs else sum(self.leg_costs(tour))
 
     def _legs(self, tour: Any) -> np.ndarray:
         order = self.check_tour(tour)
@@ -136,7 +152,10 @@ class Problem:
         if self._costs is not None:
             return self._costs[order[:-1], order[1:]]
         assert self.points is not None and self.metric is not None
-        return pair_distances(self.points, self.metric, order[:-1], order[1:])
+        legs = np.empty(len(order) - 1)
+        norm, rounding = METRICS[self.metric]
+        _measure(self.points, int(norm), int(rounding), order, legs)
+        return legs
 
     def _set(self, **fields: Any) -> None:
         vars(self).update(fields)
@@ -171,3 +190,21 @@ class Problem:
                     "is forbidden: its cost is inf"
                 )
         self._set(**route._asdict())
+
+
+@kernel
+def _measure(
+    points: np.ndarray, norm: int, rounding: int, path: np.ndarray, legs: np.ndarray
+) -> None:
+    for k in range(len(legs)):
+        legs[k] = distance(points, path[k], path[k + 1], norm, rounding)
+
+
+@kernel
+def _add_up(legs: np.ndarray) -> tuple[float, float]:
+    """The sum in tour order, as `fastga.ops.tour_lengths` takes it, and the sum of the sizes."""
+    total = bulk = 0.0
+    for k in range(len(legs)):
+        total += legs[k]
+        bulk += abs(legs[k])
+    return total, bulk

@@ -1,0 +1,86 @@
+"""A tour as CSV: the user's own rows in order, with leg and running distances."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from fastga.io.numerals import is_number
+from fastga.io.sheet import Sheet
+from fastga.tsp.problem import Problem
+
+_BLOCK = 20_000
+_FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
+
+
+def format_csv(problem: Problem, tour: np.ndarray) -> Iterator[str]:
+    """Each row's leg leads to the next city, so the last running distance is the length."""
+    sheet = problem.table if isinstance(problem.table, Sheet) else None
+    # A spreadsheet that saves semicolons, decimal commas or a BOM needs them to read the file back.
+    commas = sheet is not None and sheet.numerals.decimal == ","
+    delimiter = ";" if commas or (sheet and sheet.delimiter == ";") else ","
+    headings, rows = _sheet_rows(sheet, delimiter) if sheet else _own_rows(problem)
+    for heading in ("leg_to_next", "running_distance"):
+        taken = (f"{heading}_{k}" if k > 1 else heading for k in itertools.count(1))
+        headings.append(next(name for name in taken if name not in headings))
+    mark = "\ufeff" if sheet and sheet.marked else ""
+    yield mark + delimiter.join(_cells(headings, delimiter)) + "\r\n"
+
+    legs = problem.leg_costs(tour) + [0] * (not problem.closed)
+    running = list(itertools.accumulate(legs))
+    for at in range(0, len(tour), _BLOCK):
+        block = slice(at, at + _BLOCK)
+        ends = [
+            f"{leg}{delimiter}{total}"
+            for leg, total in zip(legs[block], running[block], strict=True)
+        ]
+        if commas:
+            ends = [end.replace(".", ",") for end in ends]
+        cities = tour[block].tolist()
+        yield "".join(
+            [f"{rows[c]}{delimiter}{end}\r\n" for c, end in zip(cities, ends, strict=True)]
+        )
+
+
+def _sheet_rows(sheet: Sheet, delimiter: str) -> tuple[list[str], list[str]]:
+    rows: list[str] = []
+    for columns in sheet.blocks():
+        rows += map(delimiter.join, zip(*(_cells(c, delimiter) for c in columns), strict=True))
+    return list(sheet.headings), rows
+
+
+def _own_rows(problem: Problem) -> tuple[list[str], list[str]]:
+    """The rows of a DataFrame, or else what is known of each city."""
+    columns: list[tuple[str, Sequence[object]]] = []
+    if (frame := problem.table) is not None:
+        if frame.index.tolist() != list(range(len(frame))):
+            columns.append((str(frame.index.name or "index"), frame.index.tolist()))
+        for label, cells in frame.items():
+            columns.append((str(label), cells.astype(object).where(cells.notna(), "").tolist()))
+    else:
+        columns.append(("city", range(len(problem))))
+        if problem.names is not None:
+            columns.append(("name", problem.names))
+        if problem.points is not None:
+            width = problem.points.shape[1]
+            axes = list("xyz"[:width]) if width <= 3 else [f"x{k + 1}" for k in range(width)]
+            axes = ["lat", "lon"] if problem.metric == "haversine" else axes
+            columns += zip(axes, problem.points.T.tolist(), strict=True)
+    cells = (_cells(list(map(str, values)), ",") for _, values in columns)
+    return [heading for heading, _ in columns], list(map(",".join, zip(*cells, strict=True)))
+
+
+def _cells(texts: Sequence[str], delimiter: str) -> Sequence[str]:
+    """A column's cells, quoted where CSV needs it, and never taken for formulas."""
+    joined = "\0" + "\0".join(texts)
+    if re.search(r"\0(?:[\s=@+]|-(?![\d.]+(?:\0|\Z)))", joined):
+        texts = [
+            f"'{text}" if _FORMULA.match(text) and not is_number(text) else text for text in texts
+        ]
+    special = re.compile('[",;\t\r\n]' if delimiter == "," else '[";\t\r\n]')
+    if special.search(joined):
+        texts = [
+            '"' + text.replace('"', '""') + '"' if special.search(text) else text for text in texts
+        ]
+    return texts

@@ -1,0 +1,205 @@
+"""Work out from its first lines how a table is laid out: its delimiter, header and body."""
+
+import itertools
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from fastga.io.numerals import is_number
+from fastga.io.sheet import SPACES, Record, is_comment, join_words, records
+from fastga.tsp.columns import has_coordinates
+
+_SAMPLE_LINES, _SAMPLE_CHARACTERS, _FEWEST_LINES = 300, 50_000, 20
+_MISSING = re.compile(r"(?i)nan|#?n/?a|null|none|-+|\?+|#[a-z/0]+[!?]")
+
+
+class Layout(NamedTuple):
+    delimiter: str
+    first: int  # the number of lines above the body
+    headings: list[str]  # one for each column, empty where there is none
+    sample: list[list[str]]  # the first rows of the body, with a cell for each column
+    count: int  # the rows of the body, counted only as far as a matrix could reach
+    declared: int | None  # a number of cities that stands alone above the body
+
+
+def find_layout(text: str) -> Layout:
+    lines = _head(text)
+    delimiter = _delimiter(lines)
+    rows = _sample(lines, delimiter, complete=sum(map(len, lines)) + len(lines) > len(text))
+    if not rows:
+        raise ValueError("there are no cities")
+    widest = max(len(cells) for _, cells in rows)
+    header = _header(rows, delimiter, text)
+    top = _first_data(rows) if header is None else header + 1
+    above = rows[: top if header is None else header]
+    body = [cells for _, cells in rows[top:] if not is_comment(cells) or _numbers(cells) > 1]
+    if delimiter == SPACES:
+        body = [cells for cells in body if not is_comment(cells)]
+    if not body:
+        raise ValueError("there are no cities: no row holds coordinates or costs")
+    headings = [] if header is None else _headings(rows[header][1], body, delimiter)
+    if delimiter == SPACES:
+        body = [cells if len(cells) == len(headings) else join_words(cells) for cells in body]
+    width = len(headings) or Counter(map(len, body)).most_common(1)[0][0]
+    sample = [(cells + [""] * width)[:width] for cells in body]
+    declared = None
+    for line, cells in above:
+        if len(filled := [cell for cell in cells if cell]) == 1 and filled[0].isdecimal():
+            declared = int(filled[0][:18]) if header is None else None
+        elif header is None and not is_comment(cells) and _could_be_city(cells, sample[0]):
+            raise ValueError(f"line {line}: a coordinate is empty or not a number")
+    first = rows[top - 1][0] if top else 0
+    count = _count(text, delimiter, first, widest + 2)
+    return Layout(delimiter, first, headings or [""] * width, sample, count, declared)
+
+
+def _head(text: str) -> list[str]:
+    lines: list[str] = []
+    filled = 0
+    for line in re.finditer(r"(?m)^.*$", text):
+        lines.append(line[0])
+        filled += bool(line[0].strip(",; \t"))
+        if filled >= (_SAMPLE_LINES if line.end() < _SAMPLE_CHARACTERS else _FEWEST_LINES):
+            break
+    return lines
+
+
+def _sample(lines: list[str], delimiter: str, complete: bool) -> list[Record]:
+    rows = list(records(lines, delimiter))
+    return rows if complete or len(rows) < 2 else rows[:-1]  # the last may be cut within a cell
+
+
+def _numbers(cells: list[str]) -> int:
+    return sum(map(is_number, cells))
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The delimiter under which the rows hold numbers. Commas and spaces also occur in cells."""
+    rows: dict[str, list[list[str]]] = {}
+    for delimiter in ("\t", ";", "|", ",", SPACES):
+        split = (line.split(delimiter) for line in lines if delimiter in line and line[:2] != "# ")
+        numbers = ([c for cell in cells if is_number(c := cell.strip(' "'))] for cells in split)
+        rows[delimiter] = [cells for cells in numbers if len(cells) > 1]
+    most = max(map(len, rows.values()))
+    if not most:
+        return max(";,\t|" + SPACES, key=lambda d: sum(d in line for line in lines))
+    for delimiter in "\t;|":
+        if 2 * len(rows[delimiter]) > most:
+            return SPACES if delimiter == "\t" and _tabs_align(lines) else delimiter
+    spaced = [[cell for cell in line.split() if is_number(cell)] for line in lines]
+    rows[SPACES] = [cells for cells in spaced if len(cells) > 1]
+    if 2 * len(rows[","]) > most and any(
+        "," in line and has_coordinates(line.split(",")) for line in lines[:20]
+    ):
+        return ","
+    return max("," + SPACES, key=lambda d: sum(len(cell) for cells in rows[d] for cell in cells))
+
+
+def _tabs_align(lines: list[str]) -> bool:
+    """Whether tabs only pad the columns, so that their number means nothing."""
+    rows = [line for line in lines if _numbers(line.split()) > 1]
+    tabs = {line.rstrip().count("\t") for line in rows}
+    words = {len(line.split()) for line in rows}
+    if len(words) > 1:
+        return False
+    cells = [cell.split() for line in rows for cell in line.split("\t")]
+    return len(tabs) > 1 or any(len(cell) > 1 and all(map(is_number, cell)) for cell in cells)
+
+
+def _first_data(rows: list[Record]) -> int:
+    """The first row that has the numbers of a city. A title may have some too, among words."""
+    shapes = Counter(_shape(cells) for _, cells in rows if _numbers(cells) > 1)
+    usual = shapes.most_common(1)[0][0] if shapes else None
+    for index, (_, cells) in enumerate(rows):
+        numbers = _numbers(cells)
+        if numbers > 1 and not is_comment(cells):
+            if _shape(cells) == usual or 2 * numbers > sum(map(bool, cells)):
+                return index
+            if usual and all(is_number(cells[c]) for c in usual[-2:] if c < len(cells)):
+                return index
+    return next((index for index, (_, cells) in enumerate(rows) if _numbers(cells[1:])), len(rows))
+
+
+def _shape(cells: list[str]) -> tuple[int, ...]:
+    return tuple(column for column, cell in enumerate(cells[:8]) if is_number(cell))
+
+
+def _header(rows: list[Record], delimiter: str, text: str) -> int | None:
+    top = _first_data(rows)
+    # A header that names the axes is certain, even if the rows below it are faulty.
+    named = [
+        index
+        for index, (_, cells) in enumerate(rows[: top + 1])
+        if has_coordinates(cells) and (index < top or _numbers(cells) < len(cells) - 1)
+    ]
+    body = rows[top][1] if top < len(rows) else []
+    fitting = [index for index in named if _fits(rows[index][1], body, delimiter)]
+    if fitting or (named and delimiter != SPACES):
+        return (fitting or named)[-1]
+    if top < len(rows) and _has_numeric_labels(rows[top:], delimiter, text):
+        return top
+    for index in reversed(range(top)):
+        cells = rows[index][1]
+        words = not _numbers(cells) and not any(map(_MISSING.fullmatch, cells))
+        if words and sum(map(bool, cells)) > 1 and _fits(cells, body, delimiter):
+            return index
+    return None
+
+
+def _fits(cells: list[str], body: list[str], delimiter: str) -> bool:
+    """Whether `cells` are as many as a header of `body` needs; its corner may be left out."""
+    if delimiter == SPACES:
+        cells = cells[1:] if cells[0] == "#" else cells
+        return not body or len(cells) in (len(body), len(body) - 1, len(join_words(body)))
+    return len(cells) >= len(_trimmed(body)) - 1
+
+
+def _has_numeric_labels(rows: list[Record], delimiter: str, text: str) -> bool:
+    """Whether the first row numbers the columns, as the header of a matrix may."""
+    line, cells = rows[0][0], _trimmed(rows[0][1])
+    if not is_number(cells[0]):
+        labels = [row[0] for _, row in rows[1:]]
+        if len(labels) > 1 and labels[:10] == cells[1:11]:
+            return True
+        return cells[0] == "" and _is_numbering(cells[1:], 0) and labels[:1] == ["0"]
+    numbered = len(cells) > 3 and (_is_numbering(cells, 0) or _is_numbering(cells, 1))
+    return numbered and _count(text, delimiter, line, len(cells) + 1) == len(cells)
+
+
+def _is_numbering(cells: list[str], first: int) -> bool:
+    return cells == [str(first + k) for k in range(len(cells))]
+
+
+def _headings(cells: list[str], body: list[list[str]], delimiter: str) -> list[str]:
+    if delimiter == SPACES and cells[0] == "#" and len(cells) > len(join_words(body[0])):
+        cells = cells[1:]
+    # R and people leave out the heading of the row labels.
+    labels = [row[0] for row in body]
+    if all(len(_trimmed(row)) == len(cells) + 1 for row in body):
+        numbered = _is_numbering(labels, 0) or _is_numbering(labels, 1)
+        split_names = delimiter == SPACES and len(join_words(body[0])) == len(cells)
+        if numbered or not (split_names or any(map(is_number, labels))):
+            return ["", *cells]
+    return cells
+
+
+def _could_be_city(cells: list[str], model: list[str]) -> bool:
+    """Whether a line above a table without a header may be a faulty row rather than a title."""
+    filled = [cell for cell in cells if cell]
+    if len(cells) == len(model) and not is_number(model[0]) and model[0]:
+        return True
+    if all(map(_MISSING.fullmatch, filled)):
+        return True
+    return len(filled) <= len(model) and any(
+        is_number(cell) and is_number(like) for cell, like in zip(cells, model, strict=False)
+    )
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max((k + 1 for k, cell in enumerate(cells) if cell), default=0)]
+
+
+def _count(text: str, delimiter: str, first: int, limit: int) -> int:
+    lines = (line[0] for line in itertools.islice(re.finditer(r"(?m)^.*$", text), first, None))
+    rows = (line for line in lines if line.strip(delimiter + ' \t"') not in ("", "EOF"))
+    return sum(1 for _ in itertools.islice((row for row in rows if row[:2] != "# "), limit))

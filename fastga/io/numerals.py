@@ -1,0 +1,80 @@
+"""Numbers as people and spreadsheets spell them."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+_POINTED = re.compile(rf"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+){_EXPONENT}|(?i:inf|infinity))", re.ASCII)
+_COMMAED = re.compile(rf"[-+]?\d*,\d+{_EXPONENT}", re.ASCII)
+_GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?", re.ASCII)
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)  # 1.234 and 1,234
+_PART = r"(\d+(?:[.,]\d+)?)"
+_ANGLE = re.compile(
+    rf"(?P<before>[-+NSEW]?) ?{_PART} ?(?:[°º] ?(?:{_PART} ?' ?(?:{_PART} ?(?:\"|'') ?)?)?)?"
+    r"(?P<after>[NSEW]?)",
+    re.ASCII,
+)
+_TYPOGRAPHY = str.maketrans("\u2212\u2013\xa0\u202f\u2009\u2019\u2032\u2033", "--   ''\"")
+
+
+class Numerals(NamedTuple):
+    """How one file writes its numbers."""
+
+    decimal: str | None = None  # its decimal mark, if it shows one
+    grouped: bool = False  # whether the other mark is known to separate thousands
+
+    @classmethod
+    def infer(cls, cells: Iterable[str], delimiter: str, angles: bool) -> "Numerals":
+        """What a sample of cells gives away. Only 1.234 and 1,234 depend on the answer."""
+        marks, doubtful = set(), set()
+        for cell in map(_tidy, cells):
+            if either := _EITHER.fullmatch(cell):
+                doubtful.add(either[1])
+            elif (grouped := _GROUPED.fullmatch(cell)) and grouped[2] in ".,":
+                return cls("," if grouped[2] == "." else ".", True)
+            elif is_number(cell):
+                marks.update(mark for mark in ".," if mark in cell)
+        if "," in marks or (not marks and "," in doubtful and (angles or delimiter == ";")):
+            return cls(",")
+        return cls("." if marks else None)
+
+    def parse(self, cell: str, hemispheres: str = "") -> float:
+        """The value of a cell. An angle may have minutes, seconds and one of `hemispheres`."""
+        text = _tidy(cell)
+        if (either := _EITHER.fullmatch(text)) and not hemispheres:
+            if either[1] == (self.decimal or "."):
+                return float(text.replace(",", "."))
+            if not self.grouped:
+                raise ValueError(
+                    f"{cell!r} could be {text.replace(',', '.')} or {text.replace(either[1], '')}; "
+                    "give the decimal mark with decimal= (--decimal)"
+                )
+        elif _POINTED.fullmatch(text) or _COMMAED.fullmatch(text):
+            return float(text.replace(",", "."))
+        if grouped := _GROUPED.fullmatch(text):
+            return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
+        if hemispheres and (angle := _ANGLE.fullmatch(text)):
+            sign = angle["before"] + angle["after"]
+            degrees, minutes, seconds = (
+                float((part or "0").replace(",", ".")) for part in angle.groups()[1:4]
+            )
+            if sign in ("", "+", "-", *hemispheres) and max(minutes, seconds) < 60:
+                value = degrees + minutes / 60 + seconds / 3600
+                return -value if sign in ("-", "S", "W") else value
+        raise ValueError(f"{cell[:40]!r} is not a number" if text else "the cell is empty")
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number or an angle in some spelling."""
+    if _POINTED.fullmatch(cell):
+        return True
+    text = _tidy(cell)
+    if any(pattern.fullmatch(text) for pattern in (_POINTED, _COMMAED, _GROUPED)):
+        return True
+    # Without a mark, N1 and 4E are likelier to be labels than angles.
+    return _ANGLE.fullmatch(text) is not None and any(mark in text for mark in "°º.,")
+
+
+def _tidy(cell: str) -> str:
+    return (cell if cell.isascii() else cell.translate(_TYPOGRAPHY)).strip()

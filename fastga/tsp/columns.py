@@ -1,0 +1,131 @@
+"""Decide which columns of a table hold the coordinates, and which the names."""
+
+import re
+from collections.abc import Sequence
+from numbers import Integral
+from typing import NamedTuple
+
+OPTION = "columns= (--columns)"
+
+_AXES = {
+    "lat": r"lat|latitud[a-z]*|breite|breitengrad",
+    "lon": r"lon|lng|long|longitud[a-z]*|länge|längengrad",
+    "x": r"x|xcoord[a-z]*|xpos|easting",
+    "y": r"y|ycoord[a-z]*|ypos|northing",
+    "z": r"z|zcoord[a-z]*|zpos",
+}
+_NAME = r"name|city|label|title|place|location|stop|town|address|site|station|customer"
+_ID = r"id|index|idx|no|nr|number|node|point|unnamed|code|"
+
+
+class Columns(NamedTuple):
+    coordinates: list[int]  # latitude first, if geographic
+    geographic: bool
+
+
+def has_coordinates(headings: Sequence[str]) -> bool:
+    """Whether these cells name a pair of axes."""
+    axes = {axis for heading in headings if len(heading) < 60 and (axis := _axis(heading))}
+    return axes >= {"lat", "lon"} or axes >= {"x", "y"}
+
+
+def choose_coordinates(
+    headings: Sequence[str],
+    numeric: Sequence[bool],
+    metric: str | None,
+    wanted: str | Sequence[str | int] | None = None,
+) -> Columns:
+    """The `wanted` columns, else those that the headings point to, else the only two possible."""
+    if wanted is not None:
+        return _requested(headings, wanted)
+    found = {axis: _candidates(headings, numeric, axis) for axis in _AXES}
+    geographic, planar = found["lat"] and found["lon"], found["x"] and found["y"]
+    if geographic and planar and metric != "haversine":
+        raise _ambiguous(headings, "there are both latitude/longitude and x/y columns")
+    if geographic or planar:
+        if not geographic and metric == "haversine":
+            raise _ambiguous(headings, "x and y could be latitude and longitude in either order")
+        axes = ("lat", "lon") if geographic else ("x", "y", "z")
+        for axis in axes:
+            if len(found[axis]) > 1:
+                raise _ambiguous(headings, f"{len(found[axis])} columns could be {axis}")
+        return Columns([column for axis in axes for column in found[axis]], bool(geographic))
+    for axis, partner in (("lat", "lon"), ("lon", "lat"), ("x", "y"), ("y", "x")):
+        if found[axis]:
+            raise _ambiguous(headings, f"there is a column for {axis} but none for {partner}")
+    others = [
+        column
+        for column, heading in enumerate(headings)
+        if numeric[column] and not re.fullmatch(f"{_NAME}|{_ID}", _last_word(heading))
+    ]
+    if len(others) != 2:
+        raise _ambiguous(headings, "no columns are called lat and lon, or x and y")
+    return Columns(others, False)
+
+
+def choose_names(
+    headings: Sequence[str], textual: Sequence[bool], coordinates: Sequence[int]
+) -> int | None:
+    """The column that says most about what each city is called."""
+
+    def rank(column: int) -> list[bool]:
+        heading, word = headings[column].strip().casefold(), _last_word(headings[column])
+        is_id = bool(word and re.fullmatch(_ID, word))
+        named = bool(re.fullmatch(_NAME, word))
+        return [heading == "name", word == "name", named, textual[column], is_id]
+
+    others = [column for column in range(len(headings)) if column not in coordinates]
+    best = max(others, key=rank, default=None)
+    return best if best is not None and any(rank(best)) else None
+
+
+def _words(heading: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
+    return re.findall(r"[^\W\d_]+", spaced.casefold())
+
+
+def _last_word(heading: str) -> str:
+    return "".join(_words(heading)[-1:])
+
+
+def _axis(heading: str) -> str | None:
+    """The one axis that a heading such as "Latitude (deg)" or "pos_x" mentions."""
+    words = [*_words(heading), heading.strip().casefold()]
+    axes = [axis for axis, names in _AXES.items() if any(re.fullmatch(names, w) for w in words)]
+    return axes[0] if len(axes) == 1 else None
+
+
+def _candidates(headings: Sequence[str], numeric: Sequence[bool], axis: str) -> list[int]:
+    """The columns called just `axis`; failing that, the numeric ones that mention it."""
+    mentions = [column for column, heading in enumerate(headings) if _axis(heading) == axis]
+    exact = [c for c in mentions if re.fullmatch(_AXES[axis], headings[c].strip().casefold())]
+    return exact or [column for column in mentions if numeric[column]]
+
+
+def _requested(headings: Sequence[str], wanted: str | Sequence[str | int]) -> Columns:
+    folded = [heading.strip().casefold() for heading in headings]
+    chosen = []
+    for item in wanted.split(",") if isinstance(wanted, str) else wanted:
+        key = str(item).strip().casefold()
+        if not isinstance(item, Integral) and folded.count(key) == 1:
+            chosen.append(folded.index(key))
+        elif key.isdecimal() and int(key) < len(headings):
+            chosen.append(int(key))
+        else:
+            count = "several columns are" if key in folded else "no column is"
+            raise _ambiguous(headings, f"{count} called {item!r}")
+    if not chosen or len(set(chosen)) < len(chosen):
+        raise ValueError(f"{OPTION} must name each coordinate's column once, not {wanted!r}")
+    axes = [_axis(headings[column]) for column in chosen]
+    if axes == ["lon", "lat"]:
+        return Columns(chosen[::-1], True)
+    return Columns(chosen, axes == ["lat", "lon"])
+
+
+def _ambiguous(headings: Sequence[str], reason: str) -> ValueError:
+    listed = ", ".join(repr(heading[:30]) for heading in headings[:12])
+    listed += ", ..." if len(headings) > 12 else ""
+    among = f"by heading or position from 0, among {listed}"
+    if not any(headings):
+        among = f"by position from 0 to {len(headings) - 1}"
+    return ValueError(f"{reason}: name the coordinates with {OPTION}, {among}")

@@ -1,0 +1,88 @@
+"""Points and costs from pandas DataFrames, structured arrays and dicts of rows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype, is_string_dtype
+
+from fastga.tsp.arrays import Names, RowError, Unpacked
+from fastga.tsp.columns import choose_coordinates, choose_names
+
+
+def frame_points(data: Any, metric: str | None, columns: Any = None) -> Unpacked:
+    """The coordinates and names in a table with a row per city."""
+    frame = pd.DataFrame(data).copy()
+    if not len(frame):
+        raise ValueError("there are no cities")
+    numeric = [is_numeric_dtype(kind) and not is_bool_dtype(kind) for kind in frame.dtypes]
+    if columns is None and _is_default(frame.columns):
+        coordinates = [column for column in range(len(numeric)) if column or numeric[0]]
+        headings = [""] * len(numeric)
+    elif columns is None and len(frame) > 1 and _same_labels(frame):
+        raise ValueError("this table has the same labels on both sides: pass distances as matrix=")
+    else:
+        headings = [str(label) for label in frame.columns]
+        try:
+            coordinates, geographic = choose_coordinates(headings, numeric, metric, columns)
+        except ValueError as error:
+            reason = str(error).partition(": name the coordinates")[0]
+            raise ValueError(
+                f"{reason}: select the coordinates, as in frame[['a', 'b']].to_numpy(), "
+                "or pass distances as matrix="
+            ) from None
+        metric = metric or ("haversine" if geographic else None)
+    textual = [is_string_dtype(kind) or kind == "category" for kind in frame.dtypes]
+    column = choose_names(headings, textual, coordinates)
+    names = _labels(frame.index)
+    if column is not None and (names is None or is_numeric_dtype(frame.index)):
+        names = tuple(frame.iloc[:, column].tolist())
+    return Unpacked(_numbers(frame.iloc[:, coordinates]), names, metric, frame)
+
+
+def frame_matrix(data: Any) -> Unpacked:
+    """The costs from each row's city to each column's, with the columns put in the rows' order."""
+    if isinstance(data, Mapping):
+        if not all(isinstance(row, Mapping) or np.ndim(row) == 1 for row in data.values()):
+            raise TypeError("a dict of costs must map each city to its row: {a: {b: cost}}")
+        frame = pd.DataFrame(list(data.values()), index=pd.Index(list(data), tupleize_cols=False))
+    else:
+        frame = pd.DataFrame(data)
+    if frame.shape[1] == len(frame) + 1 and not is_numeric_dtype(frame.dtypes.iloc[0]):
+        frame = frame.set_index(frame.columns[0])
+    rows, columns = _labels(frame.index), _labels(frame.columns)
+    if _same_labels(frame):
+        if frame.index.is_unique:
+            frame = frame.iloc[:, frame.columns.astype(str).get_indexer(frame.index.astype(str))]
+    elif rows and columns and len(rows) == len(columns) and set(rows) & set(columns):
+        stray = next(label for label in rows + columns if label not in rows or label not in columns)
+        raise ValueError(f"the matrix's rows and columns have different labels, such as {stray!r}")
+    return Unpacked(_numbers(frame), rows or columns)
+
+
+def _is_default(labels: pd.Index) -> bool:
+    return labels.equals(pd.RangeIndex(len(labels)))
+
+
+def _labels(labels: pd.Index) -> Names | None:
+    return None if _is_default(labels) else tuple(labels.tolist())
+
+
+def _same_labels(frame: pd.DataFrame) -> bool:
+    square = frame.shape[0] == frame.shape[1]
+    return square and set(map(str, frame.index)) == set(map(str, frame.columns))
+
+
+def _numbers(frame: pd.DataFrame) -> np.ndarray:
+    if all(isinstance(kind, np.dtype) and kind.kind in "biufc" for kind in frame.dtypes):
+        return frame.to_numpy()
+    values = np.empty(frame.shape)
+    for column, (label, cells) in enumerate(frame.items()):
+        if cells.dtype.kind in "mM":
+            raise TypeError(f"column {label!r} must hold numbers, not {cells.dtype}")
+        numbers = pd.to_numeric(cells, errors="coerce")
+        for row in np.flatnonzero(numbers.isna() & cells.notna()):
+            raise RowError(int(row), f"{cells.iloc[row]!r} in column {label!r} is not a number")
+        values[:, column] = numbers.to_numpy(np.float64, na_value=np.nan)
+    return values
