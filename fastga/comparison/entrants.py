@@ -1,0 +1,100 @@
+"""The solvers of a comparison, from the ways in which a user can name them."""
+
+import inspect
+import itertools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+Entrant = Mapping[str, Any] | Callable[..., Any]
+"""Options for `fastga.solve`, or a user's function."""
+
+CROSSOVERS = ("pmx", "ox", "cx")
+MUTATIONS = ("swap", "inversion")
+BACKENDS = ("numba", "numpy")
+DEFAULT = "eax"
+CLASSIC_OPTIONS = {
+    "crossover",
+    "mutation",
+    "population",
+    "generations",
+    "crossover_rate",
+    "backend",
+}
+_WORDS = {
+    **dict.fromkeys(CROSSOVERS, "crossover"),
+    **dict.fromkeys(MUTATIONS, "mutation"),
+    **dict.fromkeys(BACKENDS, "backend"),
+}
+
+
+def options_of(name: str) -> dict[str, Any]:
+    """The options that a name such as "eax", "swap", "ox+inversion" or "pmx+swap+numpy" means."""
+    words = name.lower().split("+")
+    if words == [DEFAULT]:
+        return {}
+    options: dict[str, Any] = {_WORDS.get(word, ""): word for word in words}
+    if "" in options or len(options) < len(words):
+        raise ValueError(
+            f"there is no solver {name!r}: give {DEFAULT}, or join with + a crossover "
+            f"({', '.join(CROSSOVERS)}), a mutation ({', '.join(MUTATIONS)}) and a back end "
+            f"({', '.join(BACKENDS)})"
+        )
+    if "mutation" in options and "crossover" not in options:
+        options["crossover_rate"] = 0.0
+    return options
+
+
+def _listed(value: Any) -> list[Any]:
+    return [value] if isinstance(value, str) or callable(value) else list(value)
+
+
+def _grid(crossovers: Any, mutations: Any, backends: Any) -> list[str]:
+    crossovers = CROSSOVERS if crossovers is None else _listed(crossovers)
+    axes: list[Iterable[str]] = [
+        [crossover for crossover in crossovers if crossover != DEFAULT],
+        MUTATIONS if mutations is None else _listed(mutations),
+        *([] if backends is None else [_listed(backends)]),
+    ]
+    return [*map("+".join, itertools.product(*axes)), *[DEFAULT] * (DEFAULT in crossovers)]
+
+
+def _named(solvers: Any) -> list[tuple[str, Any]]:
+    if isinstance(solvers, Mapping):
+        return [(str(name), solver) for name, solver in solvers.items()]
+    return [(_name(solver), solver) for solver in _listed(solvers)]
+
+
+def _name(solver: Any) -> str:
+    if isinstance(solver, Mapping):
+        return ", ".join(f"{option}={value}" for option, value in solver.items()) or DEFAULT
+    return solver if isinstance(solver, str) else getattr(solver, "__name__", type(solver).__name__)
+
+
+def gather(solvers: Any, crossovers: Any, mutations: Any, backends: Any) -> dict[str, Entrant]:
+    """The entrants by name: those of the grid, if one is asked for, and then `solvers`."""
+    gridded = any(axis is not None for axis in (crossovers, mutations, backends))
+    if solvers is None and not gridded:
+        solvers = [*MUTATIONS, *_grid(None, None, None), DEFAULT]
+    named = _named(_grid(crossovers, mutations, backends) if gridded else [])
+    entrants: dict[str, Entrant] = {}
+    for name, solver in named + _named([] if solvers is None else solvers):
+        if name in entrants:
+            raise ValueError(f"two solvers are called {name!r}; a dict of solvers can name them")
+        if not (isinstance(solver, str | Mapping) or callable(solver)):
+            raise TypeError(f"a solver is a name, a dict of options or a function, not {solver!r}")
+        entrants[name] = options_of(solver) if isinstance(solver, str) else solver
+    if not entrants:
+        raise ValueError("there are no solvers to compare")
+    return entrants
+
+
+def with_shared(own: Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:
+    """An entrant's options. The shared classic ones must not turn EAX into a classic scheme."""
+    classic = not CLASSIC_OPTIONS.isdisjoint(own)
+    return {k: v for k, v in shared.items() if classic or k not in CLASSIC_OPTIONS} | dict(own)
+
+
+def call(function: Callable[..., Any], problem: Any, **offered: Any) -> Any:
+    """Call a user's solver with those of the offered options that it has a parameter for."""
+    wanted = inspect.signature(function).parameters
+    return function(problem, **{k: v for k, v in offered.items() if k in wanted and v is not None})

@@ -1,0 +1,142 @@
+"""Run the trials of a comparison."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, closing
+from typing import Any
+
+import numpy as np
+
+import fastga
+from fastga import checks
+from fastga.comparison import entrants, instances
+from fastga.comparison.entrants import Entrant
+from fastga.comparison.report import Comparison
+from fastga.comparison.trials import Trial
+from fastga.jit.compiling import clock
+from fastga.run import History
+from fastga.run.progress import ProgressBar
+from fastga.tsp.problem import Problem
+
+MAX_SEEDS = 1_000_000
+REHEARSAL_SECONDS = 0.02
+_PROBLEM_OPTIONS = ("metric", "closed", "start", "end", "fixed_edges")
+
+
+def compare(
+    problems: Any,
+    solvers: Any = None,
+    *,
+    crossovers: Iterable[str] | None = None,
+    mutations: Iterable[str] | None = None,
+    backends: Iterable[str] | None = None,
+    seeds: int | Iterable[int] = 5,
+    best_known: float | Mapping[str, float] | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Comparison:
+    """Run each solver on each problem with each seed, one run at a time.
+
+    `problems` is a Problem, points, a path or a dataset's name; or a list or a dict of those.
+    `solvers` is a list, or a dict by label, of names ("eax", "swap", "ox+inversion",
+    "pmx+swap+numpy"), dicts of options for `solve`, and functions from a Problem to a tour.
+    `crossovers`, `mutations` and `backends` add every combination of theirs. With none of the four,
+    the solvers are each mutation alone, each crossover with each mutation, and EAX.
+    `seeds` is a count or the seeds themselves. Other options go to `solve`.
+
+    >>> print(compare("berlin52", ["eax", "ox+inversion"], seeds=3))  # doctest: +SKIP
+    """
+    route = {name: options.pop(name) for name in _PROBLEM_OPTIONS if name in options}
+    field = entrants.gather(solvers, crossovers, mutations, backends)
+    for name, entrant in field.items():
+        if isinstance(entrant, Mapping):
+            field[name] = _checked(entrants.with_shared(entrant, options))
+    seeds = _seeds(seeds)
+    cases = instances.gather(problems, best_known, route)
+
+    trials: list[Trial] = []
+    with ExitStack() as stack:
+        bar = stack.enter_context(closing(ProgressBar())) if progress else None
+        try:
+            _rehearse(min((case.problem for case in cases.values()), key=len), field.values())
+            # Solvers take turns, so that a drift in the machine's speed falls on all alike.
+            turns = ((label, seed, name) for label in cases for seed in seeds for name in field)
+            for label, seed, name in turns:
+                if bar:
+                    bar.show(
+                        len(trials) / (len(cases) * len(seeds) * len(field)), f"{label} {name}"
+                    )
+                problem, best = cases[label].problem, cases[label].best_known
+                length, seconds, history = _run(name, field[name], problem, seed, options)
+                trials.append(Trial(label, name, seed, length, seconds, best, history))
+        except KeyboardInterrupt:
+            return Comparison(trials, interrupted=True)
+    return Comparison(trials)
+
+
+def _checked(options: dict[str, Any]) -> dict[str, Any]:
+    if "seed" in options:
+        raise TypeError("compare takes seeds=, a count or a list, in place of seed=")
+    if "checkpoint" in options:
+        raise TypeError("compare takes no checkpoint=: one run would resume another")
+    for name in set(_PROBLEM_OPTIONS) & set(options):
+        raise TypeError(f"{name}= changes the problem, so it must be given for all the solvers")
+    return options
+
+
+def _seeds(seeds: Any) -> list[int]:
+    if not np.iterable(seeds):
+        return list(range(checks.whole("seeds", seeds, 1, MAX_SEEDS)))
+    chosen = [checks.whole("a seed", seed, 0, 2**64 - 1) for seed in seeds]
+    if not chosen:
+        raise ValueError("there are no seeds")
+    return chosen
+
+
+def _solve(problem: Problem, options: Mapping[str, Any]) -> Any:
+    result = fastga.solve(problem, **options)
+    if result.stop_reason == "interrupted":
+        raise KeyboardInterrupt
+    return result
+
+
+def _rehearse(problem: Problem, field: Iterable[Entrant]) -> None:
+    """Meet bad options before any long run, and keep first-use imports out of the times."""
+    for entrant in field:
+        if isinstance(entrant, Mapping):
+            _solve(problem, {**entrant, "time_limit": REHEARSAL_SECONDS, "callback": None})
+
+
+def _run(
+    name: str, entrant: Entrant, problem: Problem, seed: int, shared: Mapping[str, Any]
+) -> tuple[float, float, History | None]:
+    """The length, recomputed from the tour; the seconds; and the history, if there is one."""
+    began = clock()
+    if isinstance(entrant, Mapping):
+        answer = _solve(problem, {**entrant, "seed": seed})
+    else:
+        answer = entrants.call(entrant, problem, seed=seed, time_limit=shared.get("time_limit"))
+    seconds = clock() - began
+    try:
+        tour = problem.check_tour(getattr(answer, "tour", answer))
+        _check_route(problem, tour)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"the solver {name!r} gave no valid tour: {error}") from None
+    history = getattr(answer, "history", None)
+    return problem.length(tour), seconds, history if isinstance(history, History) else None
+
+
+def _check_route(problem: Problem, tour: np.ndarray) -> None:
+    """A tour that ignores the route's rules could be shorter than any that keeps them."""
+    n, place = len(tour), np.argsort(tour)
+    edges = problem.fixed_edges
+    if not problem.closed:
+        for city, at, verb in ((problem.start, 0, "begin"), (problem.end, -1, "finish")):
+            if city is not None and tour[at] != city:
+                raise ValueError(f"it does not {verb} at city {city}")
+    elif problem.end is not None and n > 1:
+        edges = np.vstack([edges, (problem.end, problem.start or 0)])
+    steps = place[edges[:, 1]] - place[edges[:, 0]]
+    if problem.closed:
+        steps = np.where(steps % n == 1, 1, np.where(steps % n == n - 1, -1, 0))
+    for a, b in edges[(abs(steps) if problem.symmetric else steps) != 1]:
+        raise ValueError(f"it lacks the edge from city {a} to city {b}")

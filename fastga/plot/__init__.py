@@ -1,0 +1,14 @@
+"""Pictures of tours and searches. Each function draws on an Axes, or a new one, and returns it."""
+
+import importlib.util
+
+if importlib.util.find_spec("matplotlib") is None:
+    raise ModuleNotFoundError("pictures need matplotlib: pip install matplotlib", name="matplotlib")
+
+from fastga.plot.animation import Recorder, animate
+from fastga.plot.curves import comparison, convergence
+from fastga.plot.landscapes import landscape
+from fastga.plot.natural import result
+from fastga.plot.tours import tour
+
+__all__ = ["Recorder", "animate", "comparison", "convergence", "landscape", "result", "tour"]

@@ -1,0 +1,113 @@
+"""A function of one or two variables, with a population on it."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import BoundaryNorm
+from matplotlib.lines import Line2D
+
+from fastga.checks import whole
+from fastga.plot.axes import ACCENT, INK, axes, figure_text, finite
+
+MOST_SAMPLES = {1: 1000, 2: 120}  # along each axis, by the number of variables
+FEWEST_SAMPLES = 30
+PATIENCE = 2.0  # seconds of evaluation that a picture may cost, unless `samples` says otherwise
+LEVELS = 16
+
+
+def is_drawable(result: Any) -> bool:
+    return hasattr(result, "space") and result.space.limits.shape[1] in MOST_SAMPLES
+
+
+def is_quick(result: Any) -> bool:
+    return _affordable(result) >= FEWEST_SAMPLES
+
+
+def _affordable(result: Any) -> int:
+    evaluations = PATIENCE * result.nfev / max(result.seconds, 1e-9)
+    return int(evaluations ** (1 / len(result.space)))
+
+
+def landscape(result: Any, ax: Axes | None = None, *, samples: int | None = None) -> Axes:
+    """Draw the curve or the contours of a result's function, its last population and its best.
+
+    The function is evaluated at `samples` values of each variable: by default, as many as look
+    smooth, and fewer if it is slow.
+    """
+    ax = backdrop(result, ax, samples)
+    scatter(ax, result, result.population, result.x)
+    ax.legend(loc="upper right", framealpha=0.9)
+    place = ", ".join(f"{value:.5g}" for value in result.x)
+    ax.set_title(f"best: f({place}) = {figure_text(result.fun)}")
+    return ax
+
+
+def backdrop(result: Any, ax: Axes | None, samples: int | None = None) -> Axes:
+    """Draw the function alone."""
+    if not is_drawable(result):
+        raise ValueError("only a result with one or two real or integer variables has a landscape")
+    if samples is None:
+        samples = min(max(_affordable(result), FEWEST_SAMPLES), MOST_SAMPLES[len(result.space)])
+    ticks = _ticks(result, whole("samples", samples, 2, 10_000))
+    grid = np.stack(np.meshgrid(*ticks), axis=-1)
+    values = _evaluate(result, grid.reshape(-1, len(ticks))).reshape(grid.shape[:-1])
+    ax = axes(ax)
+    if len(ticks) == 1:
+        ax.plot(ticks[0], values, color=INK)
+        ax.set(xlabel="x", ylabel="f(x)")
+        ax.grid(alpha=0.3)
+    else:
+        _contours(ax, ticks, values)
+        ax.set(xlabel="x[0]", ylabel="x[1]")
+    return ax
+
+
+def scatter(ax: Axes, result: Any, population: np.ndarray, best: np.ndarray) -> list[Line2D]:
+    """Draw a population and the best point on the backdrop."""
+
+    def places(points: np.ndarray) -> Any:
+        return points.T if points.shape[1] == 2 else (points[:, 0], _evaluate(result, points))
+
+    dots: dict[str, Any] = {"color": "white", "markeredgecolor": "black", "markersize": 5}
+    star: dict[str, Any] = {"color": ACCENT, "markeredgecolor": "white", "markersize": 16}
+    return [
+        *ax.plot(*places(np.unique(population, axis=0)), "o", label="population", zorder=4, **dots),
+        *ax.plot(*places(best[None]), "*", label="best", zorder=3, clip_on=False, **star),
+    ]
+
+
+def _ticks(result: Any, samples: int) -> list[np.ndarray]:
+    """The values of each variable to try: within its bounds, and whole if it is."""
+    ticks = [np.linspace(low, high, samples) for low, high in result.space.limits.T]
+    whole_numbers = result.x.dtype.kind == "i"
+    return [np.unique(np.rint(t).astype(np.int64) if whole_numbers else t) for t in ticks]
+
+
+def _evaluate(result: Any, points: np.ndarray) -> np.ndarray:
+    return finite([result.func(point.copy()) for point in points]).reshape(len(points))
+
+
+def _contours(ax: Axes, ticks: list[np.ndarray], values: np.ndarray) -> None:
+    """Levels at quantiles show narrow valleys and peaks that even levels would flatten."""
+    seen = values[~np.isnan(values)]
+    if not len(seen):
+        return
+    shares = (1 - np.cos(np.linspace(0, np.pi, LEVELS + 1))) / 2
+    levels = np.unique(np.quantile(seen, shares))
+    if len(levels) == 1:
+        levels = levels + np.array([-1, 1]) * max(1, abs(levels[0]))
+    style: dict[str, Any] = {"cmap": "viridis", "norm": BoundaryNorm(levels, 256)}
+    if min(values.shape) < FEWEST_SAMPLES:  # few whole numbers, or a fixed variable
+        edges = [_edges(t) for t in ticks]
+        image: Any = ax.pcolormesh(*edges, values, **style)
+    else:
+        image = ax.contourf(*ticks, values, levels, **style)
+    ax.figure.colorbar(image, ax=ax, label="f(x)", format="{x:,.4g}")
+
+
+def _edges(centres: np.ndarray) -> np.ndarray:
+    half = np.diff(centres) / 2 if len(centres) > 1 else np.array([0.5])
+    return np.concatenate(
+        [centres[:1] - half[0], centres + np.append(half, half[-1])[: len(centres)]]
+    )
