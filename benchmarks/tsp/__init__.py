@@ -1,0 +1,1 @@
+"""fastga against other TSP solvers. See benchmarks/README.md."""

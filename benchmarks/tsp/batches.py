@@ -1,0 +1,65 @@
+"""Many uniform instances of 100 cities. `batchN` names the first N of one endless series."""
+
+import subprocess
+import time
+
+import numpy as np
+
+import fastga
+from benchmarks.tsp import instances
+from benchmarks.tsp.libraries import warm_up
+from benchmarks.tsp.programs import lkh_command, scratch
+from benchmarks.tsp.results import Outcome
+from fastga.io import read_tour
+from fastga.tsp.inputs import as_problem
+
+CITIES = 100
+SIDE = 46_000  # the diagonal fits fast-tsp's 16 bits
+SAMPLE = 200  # the peers solve this many, and every solver's excess is taken on them
+
+
+def _problems(run, most=None):
+    count = int(run.instance.removeprefix("batch"))
+    points = np.random.default_rng(0).integers(SIDE, size=(count, CITIES, 2))
+    return [as_problem(cities, metric="EUC_2D") for cities in points[:most]]
+
+
+def _outcome(problems, tours, seconds):
+    """Its seconds are those of one instance."""
+    lengths = list(map(instances.checked_length, problems, tours))
+    return Outcome(sum(lengths), seconds / len(problems), lengths=lengths[:SAMPLE])
+
+
+def solve_many(run):
+    warm_up()
+    problems = _problems(run)
+    began = time.perf_counter()
+    results = fastga.solve_many(problems, seed=run.seed, threads=run.threads)
+    return _outcome(problems, [result.tour for result in results], time.perf_counter() - began)
+
+
+def fast_tsp(run, seconds):
+    from fast_tsp import find_tour
+
+    problems = _problems(run, SAMPLE)
+    matrices = [instances.matrix(problem).tolist() for problem in problems]
+    began = time.perf_counter()
+    tours = [find_tour(rows, seconds) for rows in matrices]
+    return _outcome(problems, tours, time.perf_counter() - began)
+
+
+def lkh(run, candidates, trials):
+    """Only LKH's process is timed, not the writing and reading of its files."""
+    problems, tours, seconds = _problems(run, SAMPLE), [], 0.0
+    with scratch() as folder:
+        files = {"PROBLEM_FILE": "in.tsp", "TOUR_FILE": "out.tour"}
+        effort = {"CANDIDATE_SET_TYPE": candidates.upper(), "MAX_TRIALS": trials}
+        command = lkh_command(folder, SEED=run.seed, TRACE_LEVEL=0, **files, **effort)
+        for problem in problems:
+            instances.write_points(folder / "in.tsp", problem.points)
+            began = time.perf_counter()
+            subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            seconds += time.perf_counter() - began
+            tours.append(read_tour(folder / "out.tour"))
+            (folder / "out.tour").unlink()
+    return _outcome(problems, tours, seconds)

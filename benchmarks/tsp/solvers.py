@@ -1,0 +1,47 @@
+"""Every way of solving that is measured, by name. A name is a family, then `/` and a variant."""
+
+import importlib.util
+import shutil
+from functools import partial
+
+from benchmarks.tsp import batches, libraries, programs
+
+BATCH_PEERS = {
+    **{
+        f"fast-tsp/{ms} ms": partial(batches.fast_tsp, seconds=ms / 1e3) for ms in (2, 4, 8, 16, 32)
+    },
+    **{
+        f"LKH/{kind}, {n} trials": partial(batches.lkh, candidates=kind, trials=n)
+        for kind in ("alpha", "Delaunay")
+        for n in (3, 30, 100)
+    },
+}
+SOLVERS = {
+    "fastga": libraries.from_file,
+    "fastga/matrix": libraries.from_matrix,
+    "fastga/closed": partial(libraries.from_points, metric="euclidean"),
+    "fastga/open": partial(libraries.from_points, metric="euclidean", closed=False),
+    "fastga/great-circle": partial(libraries.from_points, metric="haversine"),
+    "fastga/first command": partial(libraries.command, cold=True),
+    "fastga/command": partial(libraries.command, cold=False),
+    "fastga/batch": batches.solve_many,
+    "linkern": programs.linkern,
+    "LKH/alpha": partial(programs.lkh, candidates="ALPHA"),
+    "LKH/Delaunay": partial(programs.lkh, candidates="DELAUNAY"),
+    "LKH/POPMUSIC": partial(programs.lkh, candidates="POPMUSIC"),
+    "GA-EAX/100": partial(programs.ga_eax, tours=100),
+    "GA-EAX/300": partial(programs.ga_eax, tours=300),
+    "fast-tsp": libraries.fast_tsp,
+    **BATCH_PEERS,
+}
+
+
+def family(solver):
+    return solver.partition("/")[0]
+
+
+def installed(solver):
+    name = family(solver)
+    if name in ("fastga", "fast-tsp"):
+        return importlib.util.find_spec(name.replace("-", "_")) is not None
+    return shutil.which(name) is not None
