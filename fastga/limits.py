@@ -10,6 +10,7 @@ MAX_CITIES = 50_000_000
 MAX_MATRIX_CITIES = 50_000
 MAX_COORDINATE = 1e100  # squares and sums stay finite
 MAX_FILE_BYTES = 4 * 10**9  # after decompression
+MAX_LINE_CHARACTERS = 40 * MAX_MATRIX_CITIES  # in a table
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 

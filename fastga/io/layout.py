@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fastga.io.numerals import is_number
 from fastga.io.sheet import SPACES, Record, is_comment, join_words, records
+from fastga.limits import MAX_LINE_CHARACTERS
 from fastga.tsp.columns import has_coordinates
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _FEWEST_LINES = 300, 50_000, 20
@@ -18,8 +19,13 @@ class Layout(NamedTuple):
     first: int  # the number of lines above the body
     headings: list[str]  # one for each column, empty where there is none
     sample: list[list[str]]  # the first rows of the body, with a cell for each column
-    count: int  # the rows of the body, counted only as far as a matrix could reach
+    height: int  # the rows of the body, counted only as far as a matrix could reach
     declared: int | None  # a number of cities that stands alone above the body
+
+    def numeric(self) -> list[bool]:
+        """Which columns hold mostly numbers."""
+        filled = ([cell for cell in cells if cell] for cells in zip(*self.sample, strict=True))
+        return [bool(cells) and 2 * _numbers(cells) >= len(cells) for cells in filled]
 
 
 def find_layout(text: str) -> Layout:
@@ -57,6 +63,11 @@ def _head(text: str) -> list[str]:
     lines: list[str] = []
     filled = 0
     for line in re.finditer(r"(?m)^.*$", text):
+        if len(line[0]) > MAX_LINE_CHARACTERS:
+            raise ValueError(
+                f"line {len(lines) + 1} has {len(line[0]):,} characters; "
+                f"the limit is {MAX_LINE_CHARACTERS:,}"
+            )
         lines.append(line[0])
         filled += bool(line[0].strip(",; \t"))
         if filled >= (_SAMPLE_LINES if line.end() < _SAMPLE_CHARACTERS else _FEWEST_LINES):

@@ -1,6 +1,7 @@
 """Numbers as people and spreadsheets spell them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -11,23 +12,25 @@ _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)  # 1.234 and 1,234
 _PART = r"(\d+(?:[.,]\d+)?)"
 _ANGLE = re.compile(
-    rf"(?P<before>[-+NSEW]?) ?{_PART} ?(?:[°º] ?(?:{_PART} ?' ?(?:{_PART} ?(?:\"|'') ?)?)?)?"
+    rf"(?P<before>[-+NSEW]?) ?{_PART} ?(?:° ?(?:{_PART} ?' ?(?:{_PART} ?(?:\"|'') ?)?)?)?"
     r"(?P<after>[NSEW]?)",
     re.ASCII,
 )
-_TYPOGRAPHY = str.maketrans("\u2212\u2013\xa0\u202f\u2009\u2019\u2032\u2033", "--   ''\"")
+_TYPOGRAPHY = str.maketrans("\u2212\u2013\xba\u2019\u2032\u2033", "--°''\"")
 
 
 class Numerals(NamedTuple):
     """How one file writes its numbers."""
 
-    decimal: str | None = None  # its decimal mark, if it shows one
+    decimal: str | None  # its decimal mark; None if the signs conflict
     grouped: bool = False  # whether the other mark is known to separate thousands
 
     @classmethod
     def infer(cls, cells: Iterable[str], delimiter: str, angles: bool) -> "Numerals":
         """What a sample of cells gives away. Only 1.234 and 1,234 depend on the answer."""
-        marks, doubtful = set(), set()
+        marks: set[str] = set()
+        doubtful: set[str] = set()
+        whole = False
         for cell in map(_tidy, cells):
             if either := _EITHER.fullmatch(cell):
                 doubtful.add(either[1])
@@ -35,15 +38,18 @@ class Numerals(NamedTuple):
                 return cls("," if grouped[2] == "." else ".", True)
             elif is_number(cell):
                 marks.update(mark for mark in ".," if mark in cell)
+                whole |= cell.isdecimal() and cell != "0"
         if "," in marks or (not marks and "," in doubtful and (angles or delimiter == ";")):
             return cls(",")
-        return cls("." if marks else None)
+        # Between semicolons, 1.565 beside 575 may well be a whole number.
+        unsure = delimiter == ";" and doubtful and whole and not (marks or angles)
+        return cls(None if unsure else ".")
 
     def parse(self, cell: str, hemispheres: str = "") -> float:
         """The value of a cell. An angle may have minutes, seconds and one of `hemispheres`."""
         text = _tidy(cell)
         if (either := _EITHER.fullmatch(text)) and not hemispheres:
-            if either[1] == (self.decimal or "."):
+            if either[1] == self.decimal:
                 return float(text.replace(",", "."))
             if not self.grouped:
                 raise ValueError(
@@ -73,8 +79,10 @@ def is_number(cell: str) -> bool:
     if any(pattern.fullmatch(text) for pattern in (_POINTED, _COMMAED, _GROUPED)):
         return True
     # Without a mark, N1 and 4E are likelier to be labels than angles.
-    return _ANGLE.fullmatch(text) is not None and any(mark in text for mark in "°º.,")
+    return _ANGLE.fullmatch(text) is not None and any(mark in text for mark in "°.,")
 
 
 def _tidy(cell: str) -> str:
-    return (cell if cell.isascii() else cell.translate(_TYPOGRAPHY)).strip()
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell.translate(_TYPOGRAPHY))
+    return cell.strip()

@@ -17,7 +17,8 @@ from fastga.io.tables import parse_table
 from fastga.metrics import METRICS
 from fastga.tsp.problem import Problem
 
-_MEMORY_PER_BYTE = 6  # the bytes, their text, its pieces and the numbers, all at once
+# Reading holds the bytes, their text, its lines and the numbers, all at once.
+_MEMORY_PER_BYTE, _MEMORY_PER_LINE = 5, 100
 
 
 def read(
@@ -80,24 +81,24 @@ def _contents(path: str | os.PathLike[str]) -> bytes:
     with open(path, "rb") as file:
         _check_size(os.fstat(file.fileno()).st_size)
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-        blocks, size = [], 0
+        blocks, size, lines = [], 0, 0
         try:
             while block := stream.read(1 << 22):
                 blocks.append(block)
-                size += len(block)
-                _check_size(size)
+                size, lines = size + len(block), lines + block.count(b"\n")
+                _check_size(size, lines)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise ValueError(f"the gzip data is damaged ({error})") from None
     return b"".join(blocks)
 
 
-def _check_size(size: int) -> None:
+def _check_size(size: int, lines: int = 0) -> None:
     if size > limits.MAX_FILE_BYTES:
         raise ValueError(
             f"the file holds at least {size / 1e9:,.1f} GB; "
             f"the limit is {limits.MAX_FILE_BYTES / 1e9:g} GB"
         )
-    limits.require_memory(_MEMORY_PER_BYTE * size, f"reading {size / 1e9:,.1f} GB")
+    limits.require_memory(_MEMORY_PER_BYTE * size + _MEMORY_PER_LINE * lines, "reading it")
 
 
 def _text(data: bytes, encoding: str, errors: str = "strict") -> str:

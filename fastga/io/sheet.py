@@ -27,7 +27,7 @@ def records(lines: Sequence[str], delimiter: str, first: int = 0) -> Iterator[Re
     try:
         for row in reader:
             opened, line = line + 1, first + reader.line_num
-            if line > opened and _swallows_rows(lines[opened:line], delimiter):
+            if line > opened and _swallows_rows(lines[opened - 1 : line], delimiter):
                 raise ValueError(f"line {opened}: a quotation mark is not closed")
             cells = [cell.strip() for cell in row]
             if any(cells):
@@ -37,9 +37,9 @@ def records(lines: Sequence[str], delimiter: str, first: int = 0) -> Iterator[Re
 
 
 def _swallows_rows(lines: Sequence[str], delimiter: str) -> bool:
-    """Whether the later lines of a quoted cell look like rows in their own right."""
-    inside = (line.partition('"')[0].split(delimiter) for line in lines)
-    return any(sum(map(is_number, cells)) >= 2 for cells in inside)
+    """Whether the lines of a quoted cell look like rows in their own right."""
+    inside = [lines[0].rpartition('"')[2], *(line.partition('"')[0] for line in lines[1:])]
+    return any(sum(map(is_number, text.split(delimiter))) >= 2 for text in inside)
 
 
 def is_comment(cells: list[str]) -> bool:
@@ -72,10 +72,18 @@ class Sheet:
         return self._rows(self.text.split("\n"), self.first)
 
     def blocks(self) -> Iterator[list[Sequence[str]]]:
-        """The cells column by column, some thousands of rows at a time."""
+        """The cells column by column, some hundreds of rows at a time."""
         rows = (cells for _, cells in self.rows())
         while block := list(itertools.islice(rows, 500)):
             yield list(zip(*block, strict=True))
+
+    def number(self, cells: list[str], column: int, hemispheres: str = "") -> float:
+        """The value of one cell of a row."""
+        try:
+            return self.numerals.parse(cells[column], hemispheres)
+        except ValueError as error:
+            heading = self.headings[column][:40] or column + 1
+            raise ValueError(f"column {heading}: {error}") from None
 
     def read(
         self, columns: list[int], label: int | None, parse: Callable[[list[str], int], list[float]]
@@ -95,7 +103,8 @@ class Sheet:
             if regular := self._regular(lines[at:stop], columns, label):
                 block, texts = regular
             else:
-                numbers, texts = [], []
+                numbers: list[list[float]] = []
+                texts = []
                 for line, cells in self._rows(lines, at):
                     try:
                         numbers.append(parse(cells, count + len(numbers)))
@@ -141,7 +150,7 @@ class Sheet:
         elif f'{self.delimiter} "' in text:
             return None
         swap = self.numerals.decimal == ","
-        if swap and self.delimiter == ",":
+        if self.numerals.decimal is None or (swap and self.delimiter == ","):
             return None
         wanted = set(columns)
         kinds = [

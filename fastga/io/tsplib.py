@@ -14,7 +14,7 @@ from fastga.tsp.problem import Problem
 
 _SIGNATURE = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*(?:(?:NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION|EDGE_WEIGHT_TYPE"
-    rb"|DIMENSION[ \t]*:|TYPE[ \t]*:[ \t]*(?:A?TSP|TOUR)\b)",
+    rb"|(?-i:DIMENSION)[ \t]*:|TYPE[ \t]*:[ \t]*(?:A?TSP|TOUR)\b)",
     re.IGNORECASE | re.MULTILINE,
 )
 # A line that starts with a word. Starting at the line break makes the search a fast scan.
@@ -166,7 +166,8 @@ def _entries(text: str) -> dict[str, _Entry]:
         body = text[match.end() : stop]
         if not keyword.endswith("_SECTION"):
             body, _, rest = body.partition("\n")
-            if re.search(r"^[ \t]*[-+.\d]", rest, re.MULTILINE) and keyword != "COMMENT":
+            in_data = ":" not in match[0] and next(reversed(entries), "").endswith("_SECTION")
+            if in_data or (re.search(r"(?m)^[ \t]*[-+.\d]", rest) and keyword != "COMMENT"):
                 raise ValueError(
                     f"line {line}: {match[1][:40]!r} is neither a number nor a section"
                 )
@@ -221,8 +222,10 @@ def _check_numbering(ids: np.ndarray, first: int, what: str) -> None:
 def _node_list(section: _Entry, n: int | None, first: int | None) -> np.ndarray:
     """The nodes up to the closing -1, counted from 0."""
     nodes = section.numbers()
-    if -1 in nodes:
-        nodes = nodes[: np.argmax(nodes == -1)]
+    stop = np.argmax(np.append(nodes, -1) == -1)
+    if section.keyword == "FIXED_EDGES_SECTION" and stop < len(nodes) - 1:
+        raise ValueError("FIXED_EDGES_SECTION goes on after its closing -1")
+    nodes = nodes[:stop]
     if first is None:
         first = 0 if 0 in nodes else 1
     last = first + (n or 2**30) - 1

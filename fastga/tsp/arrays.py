@@ -129,7 +129,7 @@ def _numbers(data: Any, what: str) -> np.ndarray:
     if isinstance(data, Iterator | ValuesView):
         data = list(data)
     elif type(data) is not np.ndarray and np.ma.isMaskedArray(data):
-        data = data.astype(np.float64).filled(np.nan)
+        data = np.ma.filled(data.astype(np.float64), np.nan)
     try:
         values = np.asarray(data)
     except ValueError:

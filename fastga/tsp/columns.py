@@ -63,6 +63,12 @@ def choose_coordinates(
     return Columns(others, False)
 
 
+def tells_apart(sample: Sequence[object]) -> bool:
+    """Whether a column's first cells are text that could name cities, unlike "yes" and "no"."""
+    texts = {cell for cell in sample if isinstance(cell, str) and cell}
+    return 2 * len(texts) > len(sample)
+
+
 def choose_names(
     headings: Sequence[str], textual: Sequence[bool], coordinates: Sequence[int]
 ) -> int | None:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype, is_string_dtype
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from fastga.tsp.arrays import Names, RowError, Unpacked
-from fastga.tsp.columns import choose_coordinates, choose_names
+from fastga.tsp.columns import choose_coordinates, choose_names, tells_apart
 
 
 def frame_points(data: Any, metric: str | None, columns: Any = None) -> Unpacked:
@@ -27,13 +27,15 @@ def frame_points(data: Any, metric: str | None, columns: Any = None) -> Unpacked
         try:
             coordinates, geographic = choose_coordinates(headings, numeric, metric, columns)
         except ValueError as error:
+            if columns is not None:
+                raise
             reason = str(error).partition(": name the coordinates")[0]
             raise ValueError(
                 f"{reason}: select the coordinates, as in frame[['a', 'b']].to_numpy(), "
                 "or pass distances as matrix="
             ) from None
         metric = metric or ("haversine" if geographic else None)
-    textual = [is_string_dtype(kind) or kind == "category" for kind in frame.dtypes]
+    textual = [tells_apart(cells.tolist()) for _, cells in frame.head(300).items()]
     column = choose_names(headings, textual, coordinates)
     names = _labels(frame.index)
     if column is not None and (names is None or is_numeric_dtype(frame.index)):

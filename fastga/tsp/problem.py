@@ -162,7 +162,7 @@ class Problem:
 
     def _set_matrix(self, values: np.ndarray) -> None:
         # A read-only array would make Numba compile every kernel a second time.
-        matrix = np.require(values, np.float64, "CAW")
+        matrix = np.require(values, np.float64, ["C", "A", "W"])
         symmetric, integral, huge = survey(matrix)
         costs = values.copy() if huge and values.dtype.kind in "iu" else matrix
         self._set(points=None, matrix=matrix, _costs=costs, symmetric=symmetric, integral=integral)

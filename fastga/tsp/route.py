@@ -40,7 +40,7 @@ def check_route(
 def _edges(cities: Cities, pairs: Any) -> np.ndarray:
     if isinstance(pairs, str | Mapping) or not np.iterable(pairs):
         raise TypeError(f"fixed_edges must be pairs of cities, not {type(pairs).__name__}")
-    if hasattr(pairs, "__array__") and np.shape(pairs)[1:] == (2,):
+    if hasattr(pairs, "__array__") and np.asarray(pairs).shape[1:] == (2,):
         ends: Any = np.asarray(pairs).ravel()
     else:
         ends = []
@@ -72,6 +72,7 @@ def _degree_fault(edges: np.ndarray, route: Route, cities: Cities, symmetric: bo
     loops = edges[edges[:, 0] == edges[:, 1], 0]
     if len(loops):
         return f"one joins {cities.label(loops[0])} to itself"
+    rules: list[tuple[np.ndarray, int, str, tuple[int | None, ...]]]
     if symmetric:
         rules = [(edges.ravel(), 2, "meet at", (route.start, route.end))]
     else:

@@ -67,7 +67,7 @@ def _flags(matrix: np.ndarray, row: int, first: int, stop: int) -> int:
 def _mirrored(matrix: np.ndarray, top: int, bottom: int) -> bool:
     differ = False
     for j in range(np.uint64(top), np.uint64(len(matrix))):
-        for i in range(np.uint64(top), min(np.uint64(bottom), j)):
+        for i in range(np.uint64(top), np.minimum(np.uint64(bottom), j)):
             differ |= matrix[i, j] != matrix[j, i]
         if differ:
             return False

@@ -1,0 +1,245 @@
+import gzip
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fastga import limits
+from fastga.io import read, sheet
+from fastga.tsp.inputs import as_problem
+
+GEO = "name,lat,lon\nZürich,47.375,8.5\nNew York,40.75,-74\nLima,-12.25,-77.125\n"
+PLACES = [[47.375, 8.5], [40.75, -74], [-12.25, -77.125]]
+XY = [[1565.5, 575], [25, -185], [345, 750.25], [945, 685]]
+LABELLED = ",A,B,C,D\nA,0,4,4.5,10\nB,5,0,8,5\nC,4,8,0,3\nD,10,5,2,0\n"
+COSTS = [[0, 4, 4.5, 10], [5, 0, 8, 5], [4, 8, 0, 3], [10, 5, 2, 0]]
+BARE = "0 4 4.5 10\n5 0 8 5\n4 8 0 3\n10 5 2 0\n"
+
+
+def european(text):
+    return text.replace(",", ";").replace(".", ",")
+
+
+def rows(pattern, head=""):
+    return head + "".join(pattern.format(i=i, x=x, y=y) + "\n" for i, (x, y) in enumerate(XY, 1))
+
+
+def npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+@pytest.fixture(params=[1, 30_000], autouse=True)
+def block_size(request, monkeypatch):
+    monkeypatch.setattr(sheet, "_BLOCK_CELLS", request.param)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GEO,
+        "\ufeff" + GEO.replace("\n", "\r\n"),
+        GEO.replace("\n", "\r"),
+        european(GEO),
+        "sep=;\n" + european(GEO),
+        european(GEO).replace(";", "\t"),
+        GEO.replace(",", "\t"),
+        GEO.replace(",", "  "),
+        GEO.replace(",", " , "),
+        GEO.replace(",", "|"),
+        GEO.replace("\n", ",,\n"),
+        GEO.replace("\n", "\n,,\n\n"),
+        GEO.replace("\n", "\n,").replace("name", ",name"),
+        GEO.replace("New York", '"New York"').replace(",", " "),
+        "Stops for 2024,,\nExported,3,May\n\n" + GEO,
+        "12 stops with lat, lon\n" + GEO,
+        "# a remark\n" + GEO + "# another\n",
+        GEO.replace("name,lat,lon", "City,Latitude (°N),stopLng"),
+        GEO.replace("47.375,8.5", "47°22'30\"N,8.5° E").replace("-74", "\u221274"),
+        GEO.replace("-12.25,-77.125", '"-12,25",77.125 W'),
+        'LNG,id,Name,note,LAT\n8.5,1,Zürich,"a, b\nc",47.375\n'
+        '-74,2,New York,,40.75\n-77.125,3,Lima,5",-12.25',
+        "name,lat,lon,note\nZürich,47.375,8.5\nNew York,40.75,-74,big\nLima,-12.25,-77.125\n",
+        gzip.compress(GEO.encode()),
+    ],
+)
+def test_places_as_people_save_them(saved, text):
+    problem = read(saved(text))
+    assert (problem.metric, problem.points.tolist()) == ("haversine", PLACES)
+    assert problem.names == ("Zürich", "New York", "Lima")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows("{x} {y}"),
+        rows("{x},{y}"),
+        rows("{x}, {y}"),
+        rows("  {x:.4e}\t\t{y}"),
+        rows("{x} {y}").replace(".", ","),
+        european(rows("{x},{y}")),
+        rows("{i} {x} {y}") + "EOF\n",
+        rows("{i}0 {x} {y}"),
+        rows("{i}.0 {x} {y}"),
+        rows("{i} {x}\t{y}"),
+        rows("{x} {y}", "4\n"),
+        rows("{x} {y}", "# x y\n"),
+        rows("{x} {y}", "# 4 points, seed 7\n"),
+        rows("{i} {x} {y}", "The 4 corners of 1 field\n"),
+        rows("{i} {x} {y}", "My points\nid x y\n"),
+        rows("{x},{y}", "My points,\n"),
+        rows("Shop {i},{x},{y}"),
+        rows("#{i},{x},{y}", "#,x,y\n"),
+        rows("Shop {i}\t{x}\t{y}"),
+        rows("{y},7,{x}", "Y,demand,X\n"),
+        rows("{i},{x},{y}", "id,east,north\n"),
+        rows("{x},{y},1", "x1,y1,weight\n"),
+        rows('"{i}" {x} {y}', '"x" "y"\n'),
+        rows('"{x:,}",{y}', "x,y\n"),
+        rows("{x:_};{y}", "x;y\n").replace(".", ",").replace("_", "."),
+        pd.DataFrame(XY).to_csv(),
+        npy(XY),
+        npy(np.asfortranarray(XY, ">f4")),
+    ],
+)
+def test_points_as_people_save_them(saved, text):
+    problem = read(saved(text))
+    assert (problem.metric, problem.points.tolist()) == ("euclidean", XY)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (LABELLED, "ABCD"),
+        (european(LABELLED), "ABCD"),
+        ("Road km,,,,\n\nfrom/to" + LABELLED, "ABCD"),
+        (LABELLED[1:], "ABCD"),
+        (LABELLED.replace(",", " "), "ABCD"),
+        (LABELLED.replace(",0", ","), "ABCD"),
+        (LABELLED.replace(",0", ",-"), "ABCD"),
+        (LABELLED.replace("\n", ",ok\n"), "ABCD"),
+        (LABELLED.partition("\n")[2], "ABCD"),
+        (LABELLED.translate(str.maketrans("ABC", "XYZ")), "XYZD"),
+        (pd.DataFrame(COSTS, list("ABCD"), list("ABCD"))[list("CADB")].to_csv(), "ABCD"),
+        (pd.DataFrame(COSTS).to_csv(), "0123"),
+        (pd.DataFrame(COSTS).to_csv(index=False), "0123"),
+        ("A B C D\n" + BARE, "ABCD"),
+        (BARE, None),
+        ("4\n" + BARE, None),
+        ("Distances\n" + BARE.replace(" ", ","), None),
+        (npy(COSTS), None),
+    ],
+)
+def test_matrices_as_people_save_them(saved, text, names):
+    problem = read(saved(text))
+    assert problem.matrix.tolist() == COSTS and problem.names == (names and tuple(names))
+
+
+def test_a_mileage_chart_and_condensed_distances(saved):
+    for content in (
+        ",A,B,C\nA,0,,\nB,1,0,\nC,2,3,0\n",
+        ",A,B,C\nA,,1,2\nB,,,3\nC,,,\n",
+        npy([1, 2, 3]),
+    ):
+        assert read(saved(content)).matrix.tolist() == [[0, 1, 2], [1, 0, 3], [2, 3, 0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        ("3 4", [[3, 4]]),
+        ("x,y\n3,4", [[3, 4]]),
+        ("0 0\n1 0", [[0, 0], [1, 0]]),
+        ("1 0 0\n2 3 0\n3 3 4", [[0, 0], [3, 0], [3, 4]]),
+        ("1 0 5\n2 5 0", [[0, 5], [5, 0]]),
+        ("z,x,y\n1,2,3\n4,5,6", [[2, 3, 1], [5, 6, 4]]),
+        ("0.5 1 2\n3 4 5", [[0.5, 1, 2], [3, 4, 5]]),
+    ],
+)
+def test_tiny_and_spatial_tables(saved, text, points):
+    assert read(saved(text)).points.tolist() == points
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no cities"),
+        ("name,lat,lon\n", "no cities"),
+        (GEO.replace("40.75", ""), "line 3: column lat: the cell is empty"),
+        (GEO.replace("47.375,8.5", ","), "line 2: column lat: the cell is empty"),
+        (GEO.replace("8.5", "east"), "line 2: column lon: 'east' is not a number"),
+        (GEO.replace("\n", "\n\n").replace("-74", "NaN"), "line 5: .*NaN"),
+        (GEO.replace("40.75", "140.75"), "line 3: .*swapped"),
+        (GEO.replace("40.75", "40.75 E"), "line 3: .*not a number"),
+        (GEO.replace("New York", "New York, NY"), "line 3: expected 3 cells, found 4"),
+        (GEO.replace("New York", '"New York'), "line 3: a quotation mark is not closed"),
+        ('x,y,note\n0,0,"a\n1,1,b\n2,2,"c"\n', "line 2: a quotation mark is not closed"),
+        ('name,x,y\n"A,0,0\n"B",1,1\n', "line 2: a quotation mark is not closed"),
+        (GEO.encode("cp1252"), "line 2 is not utf-8 .*encoding="),
+        (rows("{x} {y}", "1 abc\n"), "line 1"),
+        (rows("{x},{y}", "1,\n"), "promises 1 cities"),
+        (rows("{x},{y}", "1.5,\n"), "line 1"),
+        (rows("{x},{y}", "n/a,n/a\n"), "line 1"),
+        (rows("Shop {i},{x},{y}", "Depot,,\n"), "line 1"),
+        (rows("{i} {x} {y}", "0 5\n"), "line 1: expected 3 cells, found 2"),
+        (rows("{x} {y}", "5\n"), "promises 5 cities, but there are 4"),
+        (rows("{i},{x},{y}", "id,x,y\n") + "Total,2880.5,1825.25\n", "line 6: .*sums up"),
+        (rows("{x},{y},{i}", "a,b,c\n"), "columns="),
+        (rows("{x},{y},1,2", "x,y,lat,lon\n"), "both .*columns="),
+        (rows("1,2,3,4", "from_lat,from_lon,to_lat,to_lon\n"), "could be lat.*columns="),
+        (rows("{x},{y}", "lat,height\n"), "none for lon.*columns="),
+        ("7 1 2\n3 4 5\n9 9 9\n1 1 1\n", "x y z or id x y.*columns="),
+        ("x\ty\n1,234\t5\n6\t7\n", "line 2: .*decimal="),
+        ("x;y\n1.234;5\n6;7\n", "line 2: .*decimal="),
+        (LABELLED.replace("8,5", ",5"), "line 3: .*missing"),
+        (LABELLED.replace("\nC", "\nE"), "line 4: the label 'E'"),
+        (LABELLED.rpartition("D,")[0], "column for 'D', but no row"),
+        (BARE + "1 2 3 4\n", "not a square matrix"),
+        ("1 " * 10**6 + "1", "limit is 2,000,000"),
+        (npy(XY).replace(b"(4, 2), }" + b" " * 11, b"(400000000000, 2), }"), "but there are 64"),
+        (npy(np.array([None])), "array of numbers"),
+    ],
+    ids=lambda value: ascii(value[:30]),
+)
+def test_faults_are_named(saved, text, message):
+    with pytest.raises(ValueError, match=f"input.csv: .*{message}"):
+        read(saved(text))
+
+
+def test_options_settle_what_is_ambiguous(saved):
+    both = saved("x,y,Lng,Lat\n1,2,3,4\n5,6,7,8\n")
+    assert read(both, columns=["y", 0]).points.tolist() == [[2, 1], [6, 5]]
+    places = read(both, columns="lng,lat")
+    assert (places.metric, places.points.tolist()) == ("haversine", [[4, 3], [8, 7]])
+    with pytest.raises(ValueError, match="no column is called 'z'"):
+        read(both, columns="x,z")
+    assert read(saved("1,234\t5"), decimal=",").points[0, 0] == 1.234
+    assert read(saved("1,234\t5"), decimal=".").points[0, 0] == 1234
+    assert read(saved(GEO.encode("utf-16")), encoding="utf-16").names[0] == "Zürich"
+    assert as_problem(matrix=saved("0 -1\n2 0")).length([0, 1]) == 1
+    assert as_problem(saved(GEO), start="Lima", closed=False).start == 2
+
+
+def test_long_tables_are_exact_and_faults_keep_their_line(saved):
+    points = np.random.default_rng(0).normal(size=(1500, 2)).tolist()
+    lines = [
+        "note,x,y",
+        *(
+            f'"stop\n{k}",{x},{y}' if k % 400 == 0 else f"s{k},{x},{y}"
+            for k, (x, y) in enumerate(points)
+        ),
+    ]
+    assert read(saved("\n".join(lines))).points.tolist() == points
+    with pytest.raises(ValueError, match="line 1506: column y"):
+        read(saved("\n".join([*lines, "last,1,"])))
+
+
+def test_files_beyond_the_limits_are_refused_with_the_figure(saved, monkeypatch):
+    packed = saved(gzip.compress(b"0 0\n" * 10**6))
+    monkeypatch.setattr(limits, "machine_memory", lambda: 10**7)
+    with pytest.raises(ValueError, match=r"needs 0\.1 GB of memory"):
+        read(packed)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10**6)
+    with pytest.raises(ValueError, match=r"limit is 0\.001 GB"):
+        read(packed)
