@@ -1,6 +1,36 @@
 """The operators of `fastga.ops` in pure NumPy, with the same results."""
 
+from fastga.reference.genes import (
+    arithmetic,
+    decode,
+    differential,
+    flip,
+    multi_cut,
+    one_cut,
+    step,
+    uniform,
+)
 from fastga.reference.lengths import tour_lengths
 from fastga.reference.permutation import cx, invert, ox, pmx, swap
+from fastga.reference.selection import pairing, roulette, top, tournament
 
-__all__ = ["cx", "invert", "ox", "pmx", "swap", "tour_lengths"]
+__all__ = [
+    "arithmetic",
+    "cx",
+    "decode",
+    "differential",
+    "flip",
+    "invert",
+    "multi_cut",
+    "one_cut",
+    "ox",
+    "pairing",
+    "pmx",
+    "roulette",
+    "step",
+    "swap",
+    "top",
+    "tour_lengths",
+    "tournament",
+    "uniform",
+]

@@ -1,0 +1,117 @@
+"""Call a user's `@njit` function on a population, with no Python call for each individual.
+
+Each function gets a small loop of its own, so nothing else is compiled again.
+"""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+from numba import prange
+from numba.core.dispatcher import Dispatcher
+from numba.core.errors import TypingError
+
+from fastga.ga.fitness import Objective
+from fastga.ga.loop import Evaluate
+from fastga.ga.spaces import Real, Space
+from fastga.jit import allocating_kernel
+from fastga.jit.compiling import clock
+from fastga.jit.parallel import parallel, share
+from fastga.ops.gene_rows import decode_row
+from fastga.ops.permutation_rows import copy_row
+from fastga.run import Monitor
+
+SLICE = 0.02  # seconds in one call, if single evaluations are no slower
+SERIAL = 0.01  # seconds of evaluation before threads are worth their compilation
+
+# Numba takes globals for constants. `_loop_for` gives these a value in each copy of the two below.
+func: Any = None
+attempt: Any = None
+CODED = POINT = None
+
+
+def _attempt(x: np.ndarray, args: tuple[Any, ...]) -> tuple[float, bool]:
+    arguments = (x,) + args  # noqa: RUF005 (Numba cannot unpack into a tuple)
+    try:
+        return float(func(*arguments)), False
+    except Exception:  # it would be lost in a prange loop
+        return math.nan, True
+
+
+def _loop(
+    parts: int, genomes: np.ndarray, bounds: np.ndarray, args: Any, sign: float, costs: np.ndarray
+) -> int:
+    """Returns 1 + the position of a genome on which the function raised, or 0."""
+    failure = 0
+    for part in prange(parts):
+        x = np.empty(bounds.shape[1] if CODED else genomes.shape[1], POINT)
+        failed_at = 0
+        for row in share(part, parts, len(genomes)):
+            if CODED:
+                decode_row(genomes[row], bounds, x)
+            else:
+                copy_row(genomes[row], x)
+            score, failed = attempt(x, args[0])
+            costs[row] = sign * score
+            if failed:
+                failed_at = row + 1
+        failure = max(failure, failed_at)
+    return failure
+
+
+@lru_cache(64)
+def _loop_for(function: Dispatcher, coded: bool, point: type) -> Callable[..., int]:
+    # Under a name that is no module's, the loop stays out of the disk cache.
+    constants = globals() | {"__name__": "<fitness>", "func": function}
+    constants |= {"CODED": coded, "POINT": point}
+    constants["attempt"] = allocating_kernel(FunctionType(_attempt.__code__, constants))
+    return parallel(FunctionType(_loop.__code__, constants))
+
+
+def is_compiled(function: object) -> bool:
+    return isinstance(function, Dispatcher) and not function.targetoptions.get("forceobj")
+
+
+def in_compiled_loop(objective: Objective, space: Space, sign: float, monitor: Monitor) -> Evaluate:
+    function: Any = objective.func
+    loop = _loop_for(
+        function, bool(space.bits), np.float64 if isinstance(space, Real) else np.int64
+    )
+    threads = 1 if function.targetoptions.get("parallel") else monitor.threads  # pools do not nest
+    bounds, args = space.limits, (objective.args,)
+    batch, fastest, busy = 1, math.inf, 0.0  # rows in a call; seconds for one row, and for all
+
+    def evaluate_batch(genomes: np.ndarray, costs: np.ndarray) -> None:
+        nonlocal batch, fastest, busy
+        size, began = len(costs), clock()
+        work = size * fastest * 1e9 * threads if busy > SERIAL else 0
+        try:
+            failure = loop(work, genomes, bounds, args, sign, costs, threads=threads)
+        except TypingError:
+            objective(space.decode(genomes[0]))  # says more plainly what is wrong
+            raise
+        if failure:
+            objective(space.decode(genomes[failure - 1]))  # raises it again, where Python sees it
+            raise RuntimeError(f"{function.__name__} raised an exception, but not when tried again")
+        seconds = clock() - began + 1e-9
+        busy += seconds
+        if seconds < fastest * size:
+            fastest = seconds / size
+        batch = threads * (1 + int(SLICE * size / seconds) // threads)
+
+    def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
+        size = len(costs)
+        if batch >= size:
+            evaluate_batch(genomes, costs)
+            return size
+        costs[:] = math.nan
+        done = 0
+        while done < size and not (done and monitor.stopped()):
+            rows = slice(done, done := min(size, done + min(batch, max(threads, 8 * done))))
+            evaluate_batch(genomes[rows], costs[rows])
+        return done
+
+    return evaluate

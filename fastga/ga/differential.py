@@ -1,0 +1,77 @@
+"""A population that breeds by adaptive differential evolution."""
+
+from functools import partial
+
+import numpy as np
+
+from fastga.ga import differential_kernels, differential_reference
+from fastga.ga.population import Population
+from fastga.ga.spaces import Space
+from fastga.ga.summary import Summary
+
+MEMORY = 5  # generations
+LEADERS = 0.15  # the share of the population that the others move towards
+MAX_TURNED = 40  # variables; principal axes cost n² a child
+REVIEW = 8  # generations between two looks at the population's shape
+BLEND = 0.3  # the weight of the newest look in the running covariance
+FLAT = 1e-13  # a spread of costs that is lost in rounding
+HOPELESS = 1e-3  # a spread of costs too small to close the gap to the best ever
+POINT = 1e-18  # a spread of genes, as a share of their range, that is as good as none
+
+
+class DifferentialPopulation(Population):
+    def __init__(self, space: Space, size: int, compiled: bool) -> None:
+        n = space.n
+        self._pool = np.empty((2 * size, n), space.dtype)
+        super().__init__(space, self._pool[:size])
+        self.patience = 60 + 15 * n
+        self._memory = np.full((MEMORY, 2), 0.5)
+        self._success = np.zeros(2)
+        axes = n if 1 < n <= MAX_TURNED else 0
+        self._basis = np.array([np.eye(axes)] * 2)
+        self._covariance = np.zeros((axes, axes))
+        span = space.limits[1] - space.limits[0]
+        self._span = np.where(span > 0, span, 1.0)
+
+        kernels = differential_kernels if compiled else differential_reference
+        settings, learned = np.empty((3, size)), (self._memory, self._success)
+        leaders = max(2, round(LEADERS * size))
+        spare = np.empty((3, max(size, n))), np.empty((2, size), np.int64)
+        given = self._pool, self.costs, leaders, *learned, self._basis, space.limits
+        self.steps = [partial(kernels.breed, *given, *spare, settings, self.children)]
+        self.survive = partial(
+            kernels.survive, self._pool, self.children, self.all_costs, settings, *learned
+        )
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "pool": self._pool,
+            "costs": self.costs,
+            "memory": self._memory,
+            "success": self._success,
+            "basis": self._basis,
+            "covariance": self._covariance,
+        }
+
+    def found(self) -> None:
+        super().found()
+        self._pool[self.size :] = self.parents
+
+    def review(self, age: int, summary: Summary, best: float) -> bool:
+        if age % REVIEW:
+            return False
+        offsets = (self.parents - self.parents[0]) / self._span
+        extent = abs(offsets).max()
+        if extent > POINT and self._basis.size:
+            self._find_axes(offsets / extent)
+        low, _, high = summary
+        return (
+            extent <= POINT or high - low <= max(FLAT * abs(low), HOPELESS * (low - best)) < np.inf
+        )
+
+    def _find_axes(self, offsets: np.ndarray) -> None:
+        offsets -= offsets.sum(axis=0) / len(offsets)
+        scatter = offsets.T @ offsets
+        self._covariance += BLEND * (scatter / scatter.trace() - self._covariance)
+        axes = np.linalg.eigh(self._covariance)[1]
+        self._basis[0], self._basis[1] = axes.T, axes

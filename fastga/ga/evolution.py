@@ -1,0 +1,130 @@
+"""One search from generation to generation: its population, its restarts and its best point."""
+
+import math
+
+import numpy as np
+
+from fastga.ga.codes import SAMPLING
+from fastga.ga.differential import DifferentialPopulation
+from fastga.ga.pairs import PairPopulation
+from fastga.ga.population import Population
+from fastga.ga.scheme import Scheme
+from fastga.ga.spaces import Space
+from fastga.ga.summary import Summary, summarise_in_numpy
+from fastga.run.checkpoint import State
+
+GAIN = 1e-10  # a smaller relative improvement does not keep a search going
+GROWTH, MAX_GROWTH = 1.6, 20  # of a population at each restart, and in all
+NAN_EVALUATIONS = 10_000  # a function that has given nothing but NaN for so long is broken
+
+_SAVED = "generation evaluations best spent fruitless _age _idle _mark _before".split()  # noqa: SIM905
+
+
+class Evolution:
+    """Call `breed`, fill the `child_costs` of what it returns, call `accept`, and repeat.
+
+    The lowest cost is the best. The same seed gives the same run on either back end.
+    """
+
+    population: Population
+    """The last generation that was accepted."""
+
+    def __init__(
+        self, space: Space, scheme: Scheme, seed: int, *, maximize: bool = False, threads: int = 1
+    ) -> None:
+        self.space, self.scheme, self.maximize = space, scheme, maximize
+        self.generation, self.evaluations = -1, 0
+        self.best, self.best_genome = math.nan, np.empty(space.genes, space.dtype)
+        self.fruitless = 0
+        """How many populations in a row were spent without bettering the best."""
+        self.spent = False
+        """Whether the population has stopped finding anything."""
+        self._threads = threads
+        self._key = int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]) >> 2
+        self._age = self._idle = 0  # generations since the last restart, and since `_mark`
+        self._mark = self._before = math.inf  # this population's best, and that of earlier ones
+
+    def breed(self) -> Population:
+        """Make the next children. Until they are accepted, the search is as it was."""
+        key = self._key + self.generation + 1
+        if self.generation < 0 or (self.spent and self.scheme.restarts):
+            brood = self._new_population(self._next_size())
+            given = self.scheme.initial[: None if self.generation < 0 else 0]
+            rng = np.random.default_rng((key, SAMPLING))
+            brood.children[: len(given)] = given
+            brood.children[len(given) :] = self.space.sample(rng, brood.size - len(given))
+            return brood
+        for step in self.population.steps:
+            step(key)
+        return self.population
+
+    def accept(self, brood: Population, evaluations: int) -> Summary:
+        """End the generation, and return the lowest, mean and highest cost of the survivors."""
+        self.evaluations += evaluations
+        if self.generation >= 0 and brood is self.population:
+            summary = brood.survive()
+            self._age += 1
+        else:
+            brood.found()
+            summary = summarise_in_numpy(brood.costs)
+            self.population, self.spent = brood, False
+            self._age, self._idle, self._mark = 0, 0, math.inf
+        self.generation += 1
+
+        low = summary[0]
+        if not low >= self.best:  # lower, or one of them is NaN
+            self._note_best(low)
+        if low + GAIN * abs(low) < self._mark:
+            self._mark, self._idle = low, 0
+        else:
+            self._idle += 1
+        collapsed = self._age and brood.review(self._age, summary, self.best)
+        if (collapsed or self._idle >= brood.patience) and not self.spent:
+            self.spent = True
+            gained = self.best + GAIN * abs(self.best) < self._before
+            self.fruitless = 0 if gained else self.fruitless + 1
+            self._before = min(self._before, self.best)
+        return summary
+
+    def solution(self) -> np.ndarray:
+        """The best point ever seen; any point while there is none."""
+        found = self.best == self.best
+        return self.space.decode(self.best_genome if found else self.population.parents[0])
+
+    def points(self) -> np.ndarray:
+        return self.space.decode(self.population.parents)
+
+    def check_found(self) -> None:
+        if self.best != self.best:
+            raise ValueError(f"every fitness value is NaN, in {self.evaluations:,} evaluations")
+
+    def state(self) -> State:
+        scalars = {name.lstrip("_"): getattr(self, name) for name in _SAVED}
+        return scalars | self.population.arrays() | {"best_genome": self.best_genome}
+
+    def restore(self, state: State) -> None:
+        for name in _SAVED:
+            setattr(self, name, state[name.lstrip("_")].item())
+        self.best_genome[:] = state["best_genome"]
+        self.population = self._new_population(len(state["costs"]))
+        for name, array in self.population.arrays().items():
+            array[:] = state[name]
+        self.space.check("the checkpoint", self.population.parents)  # kernels trust their genomes
+
+    def _note_best(self, low: float) -> None:
+        if low == low:
+            self.best = low
+            self.best_genome[:] = self.population.parents[(self.population.costs == low).argmax()]
+        elif self.evaluations >= NAN_EVALUATIONS:
+            self.check_found()
+
+    def _next_size(self) -> int:
+        if self.generation < 0 or not self.scheme.grows:
+            return self.scheme.size
+        return min(round(GROWTH * self.population.size), MAX_GROWTH * self.scheme.size)
+
+    def _new_population(self, size: int) -> Population:
+        rules, compiled = self.scheme.pairs, self.scheme.backend == "numba"
+        if rules is None:
+            return DifferentialPopulation(self.space, size, compiled)
+        return PairPopulation(self.space, size, rules, self.maximize, compiled, self._threads)

@@ -1,0 +1,132 @@
+"""Ways to call a user's function on a population: one by one, all at once, or on an executor."""
+
+import math
+from array import array
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, wait
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from fastga.ga.loop import Evaluate
+from fastga.ga.spaces import Space
+from fastga.ops.genes import decode_into
+from fastga.run import Monitor
+
+POLL = 0.002  # seconds between two looks at the monitor, in the midst of a generation
+WAIT = 0.02  # the same, while an executor works
+BLOCKS = 16  # tasks in a generation, for a vectorized function on an executor
+
+Decode = Callable[[np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Objective:
+    """A user's function with its data. Calling it gives the score of one point."""
+
+    func: Callable[..., Any]
+    args: tuple[Any, ...]
+    vectorized: bool
+
+    def __call__(self, x: np.ndarray) -> float:
+        return float(self.scores(np.array(x, ndmin=2))[0])
+
+    def scores(self, points: np.ndarray) -> np.ndarray:
+        if self.vectorized:
+            return as_scores(self.func(points, *self.args), len(points))
+        return _numbers([self.func(x, *self.args) for x in points])
+
+
+def as_scores(values: Any, size: int) -> np.ndarray:
+    """One float for each of `size` individuals."""
+    scores = np.asarray(values)
+    if scores.shape not in ((size,), (size, 1)):
+        raise ValueError(f"expected one score for each of {size} rows, not shape {scores.shape}")
+    scores = scores.ravel()
+    return scores.astype(np.float64) if scores.dtype.kind in "biuf" else _numbers(scores.tolist())
+
+
+def _numbers(values: list[Any]) -> np.ndarray:
+    try:
+        return np.frombuffer(array("d", values))  # np.array would take None for NaN, and parse text
+    except TypeError:
+        odd = next((v for v in values if np.ndim(v) or not hasattr(v, "__float__")), values[0])
+        raise TypeError(f"a score must be one real number, not {odd!r:.80}") from None
+
+
+def decoder(space: Space, compiled: bool) -> Decode:
+    """Gives new arrays each time, so the function may keep or change what it gets."""
+    if not (compiled and space.bits):
+        return space.decode
+
+    def decode(genomes: np.ndarray) -> np.ndarray:
+        points = np.empty((len(genomes), space.n))
+        decode_into(genomes, space.limits, points)
+        return points
+
+    return decode
+
+
+def one_by_one(objective: Objective, decode: Decode, sign: float, monitor: Monitor) -> Evaluate:
+    func, args = objective.func, objective.args
+
+    def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
+        values = []
+        due = perf_counter() + POLL
+        for x in decode(genomes):
+            values.append(func(x, *args) if args else func(x))
+            if perf_counter() > due:
+                if monitor.stopped():
+                    break
+                due = perf_counter() + POLL
+        np.multiply(_numbers(values + [math.nan] * (len(costs) - len(values))), sign, costs)
+        return len(values)
+
+    return evaluate
+
+
+def all_at_once(objective: Objective, decode: Decode, sign: float) -> Evaluate:
+    def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
+        np.multiply(objective.scores(decode(genomes)), sign, costs)
+        return len(costs)
+
+    return evaluate
+
+
+def _score_block(objective: Objective, points: np.ndarray) -> np.ndarray:
+    return objective.scores(points.copy())  # what a worker receives may be read-only
+
+
+def on_executor(
+    objective: Objective, decode: Decode, sign: float, monitor: Monitor, executor: Executor
+) -> Evaluate:
+    def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
+        points, done = decode(genomes), 0
+        width = -(-len(points) // BLOCKS) if objective.vectorized else 1
+        costs[:] = math.nan
+        pending: dict[Future[np.ndarray], slice] = {}
+        try:
+            for start in range(0, len(points), width):
+                rows = slice(start, start + width)
+                pending[executor.submit(_score_block, objective, points[rows])] = rows
+                if monitor.stopped():
+                    break
+            while pending:
+                finished = wait(pending, WAIT).done
+                # Even a stopped search needs one score, to have a result.
+                stopping = monitor.stopped() and (done > 0 or monitor.generation >= 0)
+                for future in finished:
+                    rows = pending.pop(future)
+                    if not (stopping and future.exception()):  # Ctrl-C reaches local workers too
+                        costs[rows] = sign * future.result()
+                        done += len(costs[rows])
+                if stopping:
+                    break
+        finally:
+            for future in pending:
+                future.cancel()
+        return done
+
+    return evaluate

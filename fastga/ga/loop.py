@@ -1,0 +1,115 @@
+"""The one generation loop, behind `minimize`, `maximize` and the classic TSP run."""
+
+import math
+from collections.abc import Callable, Iterable
+from time import perf_counter
+
+import numpy as np
+
+from fastga.ga.evolution import Evolution
+from fastga.ga.limits import Limits
+from fastga.ga.scheme import Scheme
+from fastga.ga.spaces import Space
+from fastga.ga.summary import Summary
+from fastga.run import Monitor
+from fastga.run.checkpoint import State
+
+Evaluate = Callable[[np.ndarray, np.ndarray], int]
+"""Writes the costs of genomes into an array, and returns how many it evaluated.
+
+If the search must stop, that may be fewer than all; the other costs are then NaN.
+"""
+
+SLICE = 0.01  # seconds between two reports to the monitor, each of which costs several generations
+
+
+def begin(
+    space: Space,
+    scheme: Scheme,
+    monitor: Monitor,
+    limits: Limits,
+    identity: Iterable[object] = (),
+    maximize: bool = False,
+) -> Evolution:
+    """A new search, or the one in the monitor's checkpoint. `identity` describes the problem."""
+    shape = type(space).__name__, space.genes, space.limits, maximize
+    state = monitor.resume([*identity, *shape, *scheme.identity(), *limits.identity()])
+    search = Evolution(space, scheme, monitor.seed, maximize=maximize, threads=monitor.threads)
+    if state is not None:
+        search.restore(state)
+        limits.restore(state)
+    return search
+
+
+def evolve(
+    search: Evolution,
+    evaluate: Evaluate,
+    monitor: Monitor,
+    limits: Limits,
+    *,
+    watch: Callable[[np.ndarray], object] | None = None,
+    ceiling: float = math.inf,
+) -> None:
+    """Run the search until the monitor or the limits stop it.
+
+    `watch` is shown the costs of each generation's survivors, in an array that will be reused.
+    Costs above `ceiling` are penalties: they guide the search, and are reported as infinite.
+    """
+    target = math.nan if monitor.target is None else monitor.target
+    goal = min(-target if search.maximize else target, ceiling)
+    unreported: list[float] = []
+
+    def state() -> State:
+        return search.state() | limits.state()
+
+    def report() -> None:
+        if unreported:
+            costs = np.array(unreported).reshape(-1, 3)
+            unreported.clear()
+            costs[costs > ceiling] = math.inf
+            record(search, monitor, costs, limits.fraction(search))
+
+    def finish(reason: str | None) -> bool:
+        if reason := "target" if search.best <= goal else reason:
+            monitor.stop(reason)
+        report()
+        return monitor.stopped()
+
+    stopped = search.generation >= 0 and finish(limits.reached(search, None))
+    due, cut_short = 0.0, False
+    while not stopped:
+        brood = search.breed()
+        genomes, costs = brood.children, brood.child_costs
+        if (budget := limits.evaluations - search.evaluations) < brood.size:
+            costs[:] = math.nan
+            genomes, costs = genomes[: int(budget)], costs[: int(budget)]
+        done = evaluate(genomes, costs)
+        if cut_short := done < brood.size:
+            # Part of a generation counts towards the result, but a resumed run must redo it whole.
+            report()
+            if search.generation >= 0:
+                monitor.save(state, final=True)
+            if not done:
+                break
+        summary = search.accept(brood, done)
+        unreported += summary
+        if watch:
+            watch(brood.costs)
+        reason = limits.reached(search, summary[0])
+        if cut_short:
+            finish(reason)
+            break
+        if reason or search.best <= goal or perf_counter() >= due:
+            if not (stopped := finish(reason)):
+                monitor.save(state)
+            due = 0.0 if monitor.callback else perf_counter() + min(SLICE, monitor.remaining)
+    if not cut_short:
+        monitor.save(state, final=True)
+
+
+def record(
+    search: Evolution, monitor: Monitor, costs: np.ndarray | Summary, fraction: float | None = None
+) -> None:
+    """Tell the monitor the lowest, mean and highest costs of some generations, as scores."""
+    scores = np.negative(costs)[..., ::-1] if search.maximize else costs
+    monitor.record(scores, search.solution, search.points, fraction)

@@ -1,0 +1,162 @@
+"""`minimize` and `maximize`."""
+
+import math
+import os
+from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import Executor
+from difflib import get_close_matches
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+
+from fastga.ga import fitness
+from fastga.ga.compiled_fitness import in_compiled_loop, is_compiled
+from fastga.ga.evolution import Evolution
+from fastga.ga.fitness import Objective
+from fastga.ga.limits import LimitOptions, Limits
+from fastga.ga.loop import Evaluate, begin, evolve
+from fastga.ga.result import OptimizeResult
+from fastga.ga.scheme import Scheme, SchemeOptions
+from fastga.ga.spaces import Space
+from fastga.run import Monitor, Status
+
+
+class RunOptions(TypedDict, total=False):
+    time_limit: float | None
+    target: float | None
+    seed: int | None
+    threads: int | None
+    callback: Callable[[Status], object] | None
+    progress: bool
+    checkpoint: str | os.PathLike[str] | None
+
+
+class Options(RunOptions, LimitOptions, SchemeOptions, total=False):
+    executor: Executor | None
+
+
+def minimize(
+    func: Callable[..., Any],
+    space: Space,
+    *,
+    args: Any = (),
+    vectorized: bool = False,
+    **options: Unpack[Options],
+) -> OptimizeResult:
+    """Find the point of `space` with the lowest `func(x, *args)`.
+
+    `func` gets a 1-D array and returns a number. With `vectorized=True` it gets a row for each
+    individual and returns a number for each. An `@njit` function is called from compiled code, on
+    all cores. With no options the search picks its operators, restarts when stuck and ends itself.
+
+    Stopping: `generations`, `evaluations`, `time_limit`, `target`, `patience` (generations without
+    improvement), `unchanged` (generations with the same best), their `tolerance`, and `callback`.
+
+    Running: `seed`, `threads`, `progress`, `checkpoint`, `executor`, `backend`.
+
+    Breeding: `population`, `initial_population`, `selection`, `selection_size`, `survival`,
+    `elitism`, `crossover`, `crossover_rate`, `cuts`, `mutation`, `mutation_rate`, `step`,
+    `restarts`. docs/optimisation.md describes each.
+
+    >>> from fastga import Real
+    >>> found = minimize(lambda x: (x[0] - 1) ** 2 + (x[1] + 2) ** 2, Real([(-5, 5)] * 2), seed=1)
+    >>> found.x.round(6).tolist()
+    [1.0, -2.0]
+    """
+    return _optimize(func, space, args, vectorized, options, maximize=False)
+
+
+def maximize(
+    func: Callable[..., Any],
+    space: Space,
+    *,
+    args: Any = (),
+    vectorized: bool = False,
+    **options: Unpack[Options],
+) -> OptimizeResult:
+    """Find the point of `space` with the highest `func(x, *args)`. The options are `minimize`'s.
+
+    >>> from fastga import Binary
+    >>> maximize(sum, Binary(20), seed=1).fun
+    20.0
+    """
+    return _optimize(func, space, args, vectorized, options, maximize=True)
+
+
+def check_names(options: Mapping[str, Any], known: Collection[str]) -> None:
+    for name in options.keys() - known:
+        near = get_close_matches(name, known, 1)
+        advice = f"did you mean {near[0]}?" if near else f"the options are {', '.join(known)}"
+        raise TypeError(f"there is no option {name!r}; {advice}")
+
+
+def _optimize(
+    func: Any, space: Space, args: Any, vectorized: bool, options: Options, maximize: bool
+) -> OptimizeResult:
+    def those_of(group: type) -> dict[str, Any]:
+        return {name: value for name, value in options.items() if name in group.__annotations__}
+
+    check_names(options, Options.__annotations__)
+    monitor = Monitor(**those_of(RunOptions), maximize=maximize)
+    if not callable(func):
+        raise TypeError(f"func must be a function, not {func!r}")
+    objective = Objective(func, args if isinstance(args, tuple) else (args,), vectorized)
+    scheme = Scheme.of(space, **those_of(SchemeOptions))
+    limits = Limits(monitor, **those_of(LimitOptions))
+    evaluate = _evaluator(objective, space, scheme, monitor, maximize, options.get("executor"))
+    with monitor:
+        search = begin(space, scheme, monitor, limits, ["optimize"], maximize)
+        if search.generation >= 0:
+            _check_same_function(search, evaluate, monitor)
+        evolve(search, evaluate, monitor, limits)
+    return OptimizeResult.of(search, monitor, objective)
+
+
+def _evaluator(
+    objective: Objective,
+    space: Space,
+    scheme: Scheme,
+    monitor: Monitor,
+    maximize: bool,
+    executor: Executor | None,
+) -> Evaluate:
+    sign, compiled = -1.0 if maximize else 1.0, scheme.backend == "numba"
+    decode = fitness.decoder(space, compiled)
+    if executor is not None:
+        if not isinstance(executor, Executor):
+            raise TypeError(
+                "executor must be a concurrent.futures.Executor, such as a Dask client's "
+                f"get_executor(); not {type(executor).__name__}"
+            )
+        return fitness.on_executor(objective, decode, sign, monitor, executor)
+    if objective.vectorized:
+        return fitness.all_at_once(objective, decode, sign)
+    if compiled and is_compiled(objective.func):
+        return in_compiled_loop(objective, space, sign, monitor)
+    return fitness.one_by_one(objective, decode, sign, monitor)
+
+
+def _check_same_function(search: Evolution, evaluate: Evaluate, monitor: Monitor) -> None:
+    """Refuse a checkpoint whose scores the function does not give.
+
+    Neither a function's name nor its code says what it computes, so two saved points are scored
+    again. A function that disagrees with itself as well is noisy, and is given the benefit.
+    """
+    population = search.population
+    worst = np.nan_to_num(population.costs, nan=-math.inf).argmax()
+    best = search.best_genome if search.best == search.best else population.parents[worst]
+    genomes = np.array([best, population.parents[worst]])
+    saved, fresh = np.array([search.best, population.costs[worst]]), np.empty((2, 2))
+    for row in range(2):
+        for again in range(2):
+            if not evaluate(genomes[row : row + 1], fresh[row, again : again + 1]):
+                return
+            if np.isclose(fresh[row, 0], saved[row], 1e-9, 0, equal_nan=True):
+                break
+        else:
+            if np.array_equal(fresh[row, :1], fresh[row, 1:], equal_nan=True):
+                raise ValueError(
+                    f"{monitor.checkpoint} is the checkpoint of another problem: "
+                    "the function does not give the scores that it holds"
+                )
+            return

@@ -1,0 +1,104 @@
+"""A population that breeds in pairs: the classic genetic algorithm."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from fastga.ga import codes, pair_kernels, pair_reference
+from fastga.ga.population import Population
+from fastga.ga.scheme import Mix, Pairs
+from fastga.ga.spaces import Permutation, Space
+
+
+class PairPopulation(Population):
+    def __init__(
+        self, space: Space, size: int, rules: Pairs, maximize: bool, compiled: bool, threads: int
+    ) -> None:
+        super().__init__(space, np.empty((size, space.genes), space.dtype))
+        n, tours = space.genes, isinstance(space, Permutation)
+        self.patience = max(100, (2 * n * n if tours else 20 * n) // size)
+        self._sign = -1.0 if maximize else 1.0
+        self._picks = np.empty(size, np.int64)
+        self._crossed, self._mutated = np.empty(size // 2, np.int64), np.empty(size, np.int64)
+        kernels = pair_kernels if compiled else pair_reference
+        spare = np.empty(2 * size), np.empty((2, 2 * size), np.int64)
+
+        if callable(rules.selection):
+            self.steps = [partial(self._users_selection, rules.selection)]
+        else:
+            rule = codes.SELECTIONS[rules.selection], rules.selection_size, maximize
+            self.steps = [partial(kernels.select, *rule, self.costs, *spare, self._picks)]
+
+        if not compiled:
+            cross = partial(pair_reference.cross, rules.cuts)
+        elif tours:
+            cross = partial(pair_kernels.cross_tours, 2 * size * n, threads=threads)
+        else:
+            cross = partial(pair_kernels.cross_genes, rules.cuts, np.empty(n + -n % 64, np.uint8))
+        mix = _coded(rules.crossover, codes.CROSSOVERS, rules.crossover_rate)
+        self.steps.append(
+            partial(cross, self.parents, self._picks, *mix, self._crossed, self.children)
+        )
+        self._add_users(rules.crossover, self._users_crossover)
+
+        if rules.mutation_rate != 0:
+            mix = _coded(rules.mutation, codes.MUTATIONS, 1.0)
+            rate = rules.mutation_rate
+            gaps = np.empty(0) if rate is None else 1 - np.full(n, 1 - rate).cumprod()
+            how = *mix, gaps, rules.step, space.limits
+            whom = self._crossed, len(rules.crossover), self._mutated, self.children
+            self.steps.append(partial(kernels.mutate, *how, *whom))
+            self._add_users(rules.mutation, self._users_mutation)
+
+        elite = codes.COMPETE if rules.survival == "compete" else rules.elitism
+        self.survive = partial(
+            kernels.survive, elite, self.parents, self.children, self.all_costs, *spare
+        )
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {"parents": self.parents, "costs": self.costs}
+
+    def _add_users(self, mix: Mix, apply: Callable[..., None]) -> None:
+        self.steps += [partial(apply, own, i) for i, own in enumerate(mix) if callable(own)]
+
+    def _users_selection(self, select: Callable[..., Any], key: int) -> None:
+        rng = np.random.default_rng((key, codes.SELECTING))
+        picks = np.asarray(select(self._sign * self.costs, rng))
+        if picks.shape != (self.size,) or picks.dtype.kind not in "iu":
+            raise ValueError(f"selection must return {self.size} positions in the population")
+        if picks.min() < 0 or picks.max() >= self.size:
+            raise ValueError(f"selection must return positions in 0..{self.size - 1}")
+        self._picks[:] = picks
+
+    def _users_crossover(self, cross: Callable[..., Any], operator: int, key: int) -> None:
+        rows = 2 * np.flatnonzero(self._crossed == operator)
+        if len(rows):
+            rng = np.random.default_rng((key, codes.CROSSING, operator))
+            both = cross(self.children[rows], self.children[rows + 1], rng)
+            if both is None or len(both) != 2:
+                raise ValueError("crossover must return two arrays of children")
+            self._take("crossover", rows, both[0])
+            self._take("crossover", rows + 1, both[1])
+
+    def _users_mutation(self, mutate: Callable[..., Any], operator: int, key: int) -> None:
+        rows = np.flatnonzero(self._mutated == operator)
+        if len(rows):
+            rng = np.random.default_rng((key, codes.MUTATING, operator))
+            self._take("mutation", rows, mutate(self.children[rows], rng))
+
+    def _take(self, role: str, rows: np.ndarray, genomes: Any) -> None:
+        shape = (len(rows), self.space.genes)
+        if np.shape(genomes) != shape:
+            raise ValueError(
+                f"{role} must return genomes of shape {shape}, not {np.shape(genomes)}"
+            )
+        self.children[rows] = self.space.check(f"the {role}'s result", genomes)
+
+
+def _coded(mix: Mix, names: dict[str, int], rate: float) -> tuple[np.ndarray, np.ndarray]:
+    """The cumulative chances of the operators, and their codes followed by that for none."""
+    shares = np.cumsum(list(mix.values()))
+    kinds = [names[operator] if isinstance(operator, str) else codes.UNCHANGED for operator in mix]
+    return rate * (shares / shares[-1]), np.array([*kinds, codes.UNCHANGED], np.int64)

@@ -1,0 +1,68 @@
+"""What `minimize` and `maximize` return."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from fastga.ga.evolution import Evolution
+from fastga.ga.spaces import Space
+from fastga.run import History, Monitor
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class OptimizeResult:
+    x: np.ndarray
+    """The best point ever seen."""
+    fun: float
+    """Its score."""
+    nit: int
+    """The number of generations after the first population."""
+    nfev: int
+    population: np.ndarray
+    """The last generation's points, one in each row."""
+    scores: np.ndarray
+    """Their scores."""
+    history: History
+    stop_reason: str | None
+    seconds: float
+    seed: int
+    space: Space
+    func: Callable[[np.ndarray], float] | None
+    """The function of one point, with its `args` bound. None after ask and tell."""
+
+    @classmethod
+    def of(
+        cls, search: Evolution, monitor: Monitor, func: Callable[[np.ndarray], float] | None
+    ) -> Self:
+        search.check_found()
+        sign = -1.0 if search.maximize else 1.0
+        return cls(
+            search.solution(),
+            sign * search.best,
+            search.generation,
+            search.evaluations,
+            search.points(),
+            sign * search.population.costs,
+            monitor.history,
+            monitor.stop_reason,
+            monitor.seconds,
+            monitor.seed,
+            search.space,
+            func,
+        )
+
+    def __repr__(self) -> str:
+        x = np.array2string(self.x, precision=6, threshold=20, separator=", ")
+        ending = f"; stopped: {self.stop_reason}" if self.stop_reason else ""
+        return (
+            f"{self.fun:.10g} at {x}\n"
+            f"{self.nit:,} generations, {self.nfev:,} evaluations, {self.seconds:.3g} s{ending}"
+        )
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the search with Matplotlib."""
+        from fastga import plot
+
+        return plot.result(self, ax)

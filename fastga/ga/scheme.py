@@ -1,0 +1,174 @@
+"""The options that say how a population breeds, checked against a space and given defaults."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastga.checks import choice, number, whole
+from fastga.ga.codes import SELECTIONS
+from fastga.ga.spaces import Permutation, Space
+
+Operator = str | Callable[..., Any]
+Mix = dict[Operator, float]
+
+MAX_CELLS = 2**31  # genes in a population
+MAX_CUTS = MAX_ENTRANTS = 10_000
+
+
+class SchemeOptions(TypedDict, total=False):
+    population: int | None
+    initial_population: ArrayLike | None
+    selection: Operator | None
+    selection_size: int | None
+    survival: str | None
+    elitism: int | None
+    crossover: Operator | Mapping[Operator, float] | None
+    crossover_rate: float | None
+    cuts: int | None
+    mutation: Operator | Mapping[Operator, float] | None
+    mutation_rate: float | None
+    step: float | None
+    restarts: bool | None
+    backend: str | None
+
+
+_GENERAL = {"population", "initial_population", "restarts", "backend"}
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """A classic generation: select, cross in pairs, mutate, survive."""
+
+    selection: Operator
+    selection_size: int
+    survival: str
+    elitism: int
+    crossover: Mix
+    crossover_rate: float
+    cuts: int
+    mutation: Mix
+    mutation_rate: float | None  # None: one mutation for each child that was not crossed
+    step: float
+
+    @classmethod
+    def of(cls, space: Space, size: int, given: dict[str, Any]) -> Self:
+        get = given.get
+        survival = get("survival", "replace" if get("elitism") else "compete")
+        replacing = choice("survival", survival, ("compete", "replace")) == "replace"
+        selection = get("selection", "tournament" if replacing else "pairing")
+        if not callable(selection):
+            choice("selection", selection, SELECTIONS)
+        usual, most = (size // 2, size) if selection == "top" else (3, MAX_ENTRANTS)
+        rate = get("mutation_rate", _one_gene(space) if replacing else None)
+        elitism = get("elitism", 0)
+        return cls(
+            selection,
+            whole("selection_size", get("selection_size", usual), 1, most),
+            survival,
+            whole("elitism", int(elitism) if isinstance(elitism, bool) else elitism, 0, size - 1),
+            _mix("crossover", get("crossover", space.crossovers[0]), space.crossovers, space),
+            number("crossover_rate", get("crossover_rate", 0.7), 0, 1),
+            whole("cuts", get("cuts", 2), 1, MAX_CUTS),
+            _mix("mutation", get("mutation", space.mutations[0]), space.mutations, space),
+            None if rate is None else number("mutation_rate", rate, 0, 1),
+            number("step", get("step", 0.1), 0, 1),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Scheme:
+    size: int
+    grows: bool  # whether restarts may enlarge the population
+    initial: np.ndarray  # the user's genomes, which open the first population
+    pairs: Pairs | None  # None: differential evolution
+    restarts: bool
+    backend: str
+
+    @classmethod
+    def of(cls, space: Space, **options: Unpack[SchemeOptions]) -> Self:
+        if not isinstance(space, Space):
+            raise TypeError(
+                "space must be fastga.Real(bounds), Integer(bounds), Binary(n) or Permutation(n), "
+                f"not {type(space).__name__}"
+            )
+        given: dict[str, Any] = {k: v for k, v in options.items() if v is not None}
+        operators = {name: value for name, value in given.items() if name not in _GENERAL}
+        tuned = not operators
+        operators = operators or _tuned_operators(space)
+        crossover = operators.get("crossover")
+        differential = "differential" in space.crossovers and crossover == "differential"
+        if differential and (others := sorted(operators.keys() - {"crossover"})):
+            raise ValueError(f"differential evolution adapts itself, and takes no {others[0]}")
+
+        initial = np.empty((0, space.genes), space.dtype)
+        if "initial_population" in given:
+            initial = space.encode("initial_population", given["initial_population"])
+        most = max(2, MAX_CELLS // space.genes)
+        usual = min(differential_size(space.n) if differential else 100, most)
+        size = whole("population", given.get("population", max(usual, len(initial))), 2, most)
+        size += size % 2
+        if len(initial) > size:
+            raise ValueError(f"initial_population has {len(initial)} rows; population is {size}")
+        return cls(
+            size,
+            differential and "population" not in given,
+            initial,
+            None if differential else Pairs.of(space, size, operators),
+            bool(given.get("restarts", tuned or differential)),
+            choice("backend", given.get("backend", "numba"), ("numba", "numpy")),
+        )
+
+    def identity(self) -> list[object]:
+        """What a resumed run must share with the first. Both back ends give the same run."""
+        settings = [_plain(value) for value in vars(self.pairs).values()] if self.pairs else []
+        return [self.size, self.grows, self.initial, self.restarts, settings]
+
+
+def differential_size(n: int) -> int:
+    return round(4 + 8 * math.sqrt(n))
+
+
+def _one_gene(space: Space) -> float:
+    """The mutation rate that changes one gene of a genome, on average."""
+    return 1 / max(2, space.genes)
+
+
+def _tuned_operators(space: Space) -> dict[str, Any]:
+    if "differential" in space.crossovers:
+        return {"crossover": "differential"}
+    if isinstance(space, Permutation):
+        return {
+            "crossover": {"ox": 1, "pmx": 1},
+            "crossover_rate": 0.3,
+            "mutation": {"inversion": 1, "swap": 1},
+        }
+    return {"crossover": {"uniform": 2, "multi_cut": 1}, "mutation_rate": _one_gene(space)}
+
+
+def _mix(role: str, chosen: Any, fitting: tuple[str, ...], space: Space) -> Mix:
+    weights = dict(chosen) if isinstance(chosen, Mapping) else None
+    for operator in [chosen] if weights is None else weights:
+        if not callable(operator) and (not isinstance(operator, str) or operator not in fitting):
+            raise ValueError(
+                f"the {role} {operator!r} does not fit {space}; use {', '.join(fitting)}, "
+                "a function, or a dict that gives several of them weights"
+            )
+        if operator == "differential":
+            raise ValueError("differential evolution cannot be mixed with other crossovers")
+    if weights is None:
+        return {chosen: 1.0}
+    mix = {key: number(f"a weight of {role}", value, 0, 1e100) for key, value in weights.items()}
+    if not any(mix.values()):
+        raise ValueError(f"{role} needs an operator with a weight above 0")
+    return mix
+
+
+def _plain(setting: Any) -> object:
+    """The setting without the addresses that functions have in their `repr`."""
+    if isinstance(setting, dict):
+        return [(_plain(operator), weight) for operator, weight in setting.items()]
+    return getattr(setting, "__name__", "function") if callable(setting) else setting

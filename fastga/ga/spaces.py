@@ -1,0 +1,177 @@
+"""What a search ranges over, and how its points are stored as genomes."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastga.checks import whole
+from fastga.ops.arguments import as_tours, check_permutations
+from fastga.ops.gene_arguments import MAX_BITS, as_bits, as_bounds, as_genomes, check_inside
+from fastga.reference.genes import decoded
+
+MAX_GENES = 2**31 - 2
+_EXCHANGES = ("uniform", "one_cut", "multi_cut")
+
+
+class Space(ABC):
+    n: int
+    """The number of variables that the function gets."""
+    genes: int
+    """The length of a genome."""
+    dtype: type[np.generic]
+    """The type of a gene."""
+    limits: np.ndarray = np.empty((2, 0))
+    """The lower and the upper bounds of the variables, as two rows."""
+    bits: int | None = None
+    crossovers: tuple[str, ...]
+    mutations: tuple[str, ...]
+    """The operators that fit. The first is the default."""
+
+    def __len__(self) -> int:
+        return self.n
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.n})"
+
+    @abstractmethod
+    def sample(self, rng: np.random.Generator, size: int) -> np.ndarray:
+        """Genomes drawn uniformly."""
+
+    @abstractmethod
+    def _as_genomes(self, name: str, rows: np.ndarray) -> np.ndarray: ...
+
+    def check(self, name: str, genomes: ArrayLike) -> np.ndarray:
+        """Genomes in their stored type, or an error that says what is wrong with them."""
+        return self._as_genomes(name, _rows(name, genomes, self.genes))
+
+    def encode(self, name: str, points: ArrayLike) -> np.ndarray:
+        """The genomes of points such as the function gets."""
+        return self.check(name, points)
+
+    def decode(self, genomes: np.ndarray) -> np.ndarray:
+        """New arrays for the function. Integers are int64, so that its sums do not overflow."""
+        return genomes.astype(np.int64)
+
+
+def _rows(name: str, values: ArrayLike, width: int) -> np.ndarray:
+    rows = np.atleast_2d(as_genomes(name, values))
+    if rows.shape[1] != width:
+        raise ValueError(f"each row of {name} must hold {width} values, not {rows.shape[1]}")
+    return rows
+
+
+class Binary(Space):
+    """Strings of `n` zeros and ones."""
+
+    dtype = np.uint8
+    crossovers, mutations = _EXCHANGES, ("flip",)
+
+    def __init__(self, n: int) -> None:
+        self.n = self.genes = whole("n", n, 1, MAX_GENES)
+
+    def sample(self, rng: np.random.Generator, size: int) -> np.ndarray:
+        return rng.integers(2, size=(size, self.genes), dtype=np.uint8)
+
+    def _as_genomes(self, name: str, rows: np.ndarray) -> np.ndarray:
+        return as_bits(name, rows)
+
+
+class Permutation(Space):
+    """The orders of 0..n-1."""
+
+    dtype = np.int32
+    crossovers, mutations = ("ox", "pmx", "cx"), ("inversion", "swap")
+
+    def __init__(self, n: int) -> None:
+        self.n = self.genes = whole("n", n, 1, MAX_GENES)
+
+    def sample(self, rng: np.random.Generator, size: int) -> np.ndarray:
+        tours = np.tile(np.arange(self.n, dtype=np.int32), (size, 1))
+        return rng.permuted(tours, axis=1, out=tours)
+
+    def _as_genomes(self, name: str, rows: np.ndarray) -> np.ndarray:
+        tours = as_tours(name, rows)
+        check_permutations(name, tours)
+        return tours
+
+
+class _Box(Space):
+    def __init__(self, bounds: Any, integers: bool) -> None:
+        self.limits = as_bounds(bounds, integers)
+        self.n = self.genes = self.limits.shape[1]
+
+    @property
+    def bounds(self) -> np.ndarray:
+        """A (low, high) row for each variable."""
+        return self.limits.T.copy()
+
+    def __repr__(self) -> str:
+        pairs = [f"({low:g}, {high:g})" for low, high in self.limits.T[:4]] + ["..."] * (self.n > 4)
+        coding = f", bits={self.bits}" if self.bits else ""
+        return f"{type(self).__name__}([{', '.join(pairs)}]{coding})"
+
+
+class Integer(_Box):
+    """Whole numbers, with a (low, high) pair for each variable. Both ends are included."""
+
+    dtype = np.int64
+    crossovers, mutations = (*_EXCHANGES, "differential"), ("step",)
+
+    def __init__(self, bounds: Any) -> None:
+        super().__init__(bounds, integers=True)
+
+    def sample(self, rng: np.random.Generator, size: int) -> np.ndarray:
+        low, high = self.limits.astype(np.int64)
+        return rng.integers(low, high, (size, self.n), endpoint=True)
+
+    def _as_genomes(self, name: str, rows: np.ndarray) -> np.ndarray:
+        check_inside(name, rows, self.limits)
+        genomes = rows.astype(np.int64)
+        if (genomes != rows).any():
+            row, i = np.argwhere(genomes != rows)[0]
+            raise ValueError(f"variable {i} is {rows[row, i]} in row {row} of {name}, not whole")
+        return genomes
+
+
+class Real(_Box):
+    """Real numbers, with a (low, high) pair for each variable.
+
+    With `bits`, each variable is coded in that many binary genes, the most significant first.
+    """
+
+    def __init__(self, bounds: Any, bits: int | None = None) -> None:
+        super().__init__(bounds, integers=False)
+        if bits is None:
+            self.dtype = np.float64
+            self.crossovers, self.mutations = (*_EXCHANGES, "arithmetic", "differential"), ("step",)
+        else:
+            self.bits = whole("bits", bits, 1, MAX_BITS)
+            self.genes, self.dtype = self.n * self.bits, Binary.dtype
+            self.crossovers, self.mutations = Binary.crossovers, Binary.mutations
+
+    def sample(self, rng: np.random.Generator, size: int) -> np.ndarray:
+        if self.bits:
+            return Binary(self.genes).sample(rng, size)
+        low, high = self.limits
+        return np.minimum(low + (high - low) * rng.random((size, self.n)), high)
+
+    def _as_genomes(self, name: str, rows: np.ndarray) -> np.ndarray:
+        if self.bits:
+            return as_bits(name, rows)
+        check_inside(name, rows, self.limits)
+        return rows.astype(np.float64, copy=False)
+
+    def encode(self, name: str, points: ArrayLike) -> np.ndarray:
+        if not self.bits:
+            return self.check(name, points)
+        rows, (low, high) = _rows(name, points, self.n), self.limits
+        check_inside(name, rows, self.limits)
+        shares = (rows - low) / np.where(high > low, high - low, 1.0)
+        levels = np.rint(shares * (2**self.bits - 1)).astype(np.int64)
+        digits = levels[:, :, None] >> np.arange(self.bits)[::-1] & 1
+        return digits.reshape(len(rows), self.genes).astype(np.uint8)
+
+    def decode(self, genomes: np.ndarray) -> np.ndarray:
+        return decoded(genomes, self.limits) if self.bits else genomes.copy()

@@ -1,0 +1,125 @@
+"""The operators on bits, integers and reals in pure NumPy."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastga.ops.gene_arguments import (
+    as_alike,
+    as_basis,
+    as_bits,
+    as_bounded,
+    as_bounds,
+    as_cuts,
+    as_each,
+    bits_per_variable,
+)
+
+Children = tuple[np.ndarray, np.ndarray]
+
+
+def uniform(a: ArrayLike, b: ArrayLike, mask: ArrayLike) -> Children:
+    """See `fastga.ops.uniform`."""
+    x, y = as_alike(a=a, b=b)
+    exchanged = as_bits("mask", mask, x.shape)
+    return np.where(exchanged, y, x), np.where(exchanged, x, y)
+
+
+def multi_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+    """See `fastga.ops.multi_cut`."""
+    x, y = as_alike(a=a, b=b)
+    passed = as_cuts(cuts, x)[:, :, None] <= np.arange(x.shape[-1])
+    return uniform(x, y, np.logical_xor.reduce(passed, axis=1).reshape(x.shape))
+
+
+def one_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+    """See `fastga.ops.one_cut`."""
+    return multi_cut(a, b, np.expand_dims(cuts, -1))
+
+
+def arithmetic(a: ArrayLike, b: ArrayLike, weights: ArrayLike) -> Children:
+    """See `fastga.ops.arithmetic`."""
+    x, y = (parent.astype(np.float64, copy=False) for parent in as_alike(a=a, b=b))
+    w = as_each("weights", weights, x, 0.0, 1.0).reshape(*x.shape[:-1], 1)
+    low, high = np.minimum(x, y), np.maximum(x, y)
+    return (w * x + (1 - w) * y).clip(low, high), (w * y + (1 - w) * x).clip(low, high)
+
+
+def flip(bits: ArrayLike, mask: ArrayLike) -> np.ndarray:
+    """See `fastga.ops.flip`."""
+    old = as_bits("bits", bits)
+    return old ^ as_bits("mask", mask, old.shape)
+
+
+def stepped(
+    rows: np.ndarray, sites: np.ndarray, moves: np.ndarray, bounds: np.ndarray
+) -> np.ndarray:
+    """`step` for checked arguments. It changes `rows` and returns it."""
+    each, (low, high) = np.arange(len(rows)), bounds[:, sites]
+    change = moves * (high - low)
+    if rows.dtype == np.int64:
+        change = np.where(change > 0, np.ceil(change), np.floor(change))
+    rows[each, sites] = (rows[each, sites] + change).clip(low, high)
+    return rows
+
+
+def step(x: ArrayLike, sites: ArrayLike, moves: ArrayLike, bounds: ArrayLike) -> np.ndarray:
+    """See `fastga.ops.step`."""
+    limits, (new,) = as_bounded(bounds, x=x)
+    where = as_each("sites", sites, new, 0, new.shape[-1] - 1)
+    stepped(np.atleast_2d(new), where, as_each("moves", moves, new, -1.0, 1.0), limits)
+    return new
+
+
+def _combine(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`weights @ rows`, summed in the kernels' order, which BLAS would not keep."""
+    return (weights[:, :, None] * rows).cumsum(axis=1)[:, -1]
+
+
+def mask_along(
+    move: np.ndarray, mask: np.ndarray, basis: np.ndarray, bounds: np.ndarray
+) -> np.ndarray:
+    """The parts of each move along the masked axes of a checked basis."""
+    span = bounds[1] - bounds[0]
+    relative = np.divide(move, span, out=np.zeros_like(move), where=span > 0)
+    return _combine(basis[0], np.where(mask, _combine(basis[1], relative), 0.0)) * span
+
+
+def moved(x: np.ndarray, move: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """`x + move`, but only half way to a bound that this would cross."""
+    value = x + move
+    inside = value.clip(*bounds)
+    value = np.where(value == inside, value, 0.5 * (x + inside))
+    return np.rint(value).astype(np.int64) if x.dtype == np.int64 else value
+
+
+def differential(
+    x: ArrayLike,
+    leaders: ArrayLike,
+    a: ArrayLike,
+    b: ArrayLike,
+    scales: ArrayLike,
+    mask: ArrayLike,
+    bounds: ArrayLike,
+    basis: ArrayLike | None = None,
+) -> np.ndarray:
+    """See `fastga.ops.differential`."""
+    limits, (old, best, p, q) = as_bounded(bounds, x=x, leaders=leaders, a=a, b=b)
+    kept = as_bits("mask", mask, old.shape)
+    move = as_each("scales", scales, old, 0.0, 2.0)[:, None] * ((best - old) + (p - q))
+    axes = as_basis(basis, limits.shape[1])
+    move = mask_along(move, kept, axes, limits) if axes.size else np.where(kept, move, 0.0)
+    return moved(old, move.reshape(old.shape), limits)
+
+
+def decoded(codes: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """`decode` for checked arguments."""
+    bits, (low, high) = bits_per_variable(codes, bounds), bounds
+    levels = codes.reshape(*codes.shape[:-1], len(low), bits) @ (1 << np.arange(bits)[::-1])
+    largest = (1 << bits) - 1
+    between = (low + (high - low) * (levels / largest)).clip(low, high)
+    return np.where(levels == largest, high, between)
+
+
+def decode(bits: ArrayLike, bounds: ArrayLike) -> np.ndarray:
+    """See `fastga.ops.decode`."""
+    return decoded(as_bits("bits", bits), as_bounds(bounds))

@@ -1,0 +1,67 @@
+"""Selection in pure NumPy."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastga.checks import whole
+from fastga.ops.gene_arguments import as_costs, as_draws, as_entrants
+from fastga.ops.selection_rules import HUGE, LARGEST, SHRINK, WORST_SHARE
+
+
+def standing(costs: np.ndarray) -> np.ndarray:
+    """The costs in a form that `<` can rank: infinity comes last but for NaN."""
+    return np.where(np.isnan(costs), np.inf, np.minimum(costs, LARGEST))
+
+
+def mark_best(costs: np.ndarray, count: int) -> np.ndarray:
+    marks = np.zeros(len(costs), bool)
+    marks[standing(costs).argsort(kind="stable")[:count]] = True
+    return marks
+
+
+def _shares(costs: np.ndarray, maximizing: bool) -> np.ndarray:
+    finite = np.isfinite(costs)
+    if np.isneginf(costs).any():
+        return np.isneginf(costs)
+    if not finite.any():
+        return ~finite
+    scaled = costs * (SHRINK if abs(costs[finite]).max() > HUGE else 1.0)
+    low, high = scaled[finite].min(), scaled[finite].max()
+    if low == high:
+        return finite
+    if maximizing and high <= 0:
+        return np.where(finite, -scaled, 0.0)
+    return np.where(finite, (high - scaled) + WORST_SHARE * (high - low), 0.0)
+
+
+def spin(costs: np.ndarray, maximizing: bool, draws: np.ndarray) -> np.ndarray:
+    """`roulette` for checked arguments."""
+    wheel = _shares(costs, maximizing).cumsum(dtype=np.float64)
+    return (wheel / wheel[-1]).searchsorted(draws, "right")
+
+
+def contest(costs: np.ndarray, entrants: np.ndarray) -> np.ndarray:
+    """`tournament` for checked arguments."""
+    return entrants[np.arange(len(entrants)), standing(costs)[entrants].argmin(axis=1)]
+
+
+def pairing(draws: ArrayLike) -> np.ndarray:
+    """See `fastga.ops.pairing`."""
+    return as_draws(draws).ravel().argsort(kind="stable")
+
+
+def roulette(fitness: ArrayLike, draws: ArrayLike, *, minimize: bool = False) -> np.ndarray:
+    """See `fastga.ops.roulette`."""
+    return spin(as_costs(fitness, minimize), not minimize, as_draws(draws))
+
+
+def top(fitness: ArrayLike, k: int, *, minimize: bool = False) -> np.ndarray:
+    """See `fastga.ops.top`."""
+    costs = as_costs(fitness, minimize)
+    return standing(costs).argsort(kind="stable")[: whole("k", k, 0, len(costs))]
+
+
+def tournament(fitness: ArrayLike, entrants: ArrayLike, *, minimize: bool = False) -> np.ndarray:
+    """See `fastga.ops.tournament`."""
+    costs = as_costs(fitness, minimize)
+    return contest(costs, as_entrants(entrants, len(costs)))
