@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from concurrent.futures import Executor
 from numbers import Integral, Real
 from typing import Any
 
@@ -24,6 +25,14 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
         limits = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
         raise ValueError(f"{name} must be {limits}, not {value}")
     return float(value)
+
+
+def executor(value: Any) -> None:
+    if value is not None and not isinstance(value, Executor):
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor, not {type(value).__name__} "
+            "(for a Dask client, pass client.get_executor())"
+        )
 
 
 def choice(name: str, value: Any, choices: Collection[str]) -> str:

@@ -4,6 +4,8 @@ A draw is a pure function of a 64-bit key and a counter. Keys are derived from (
 row), so a run is the same at any thread count and a checkpoint needs no generator state.
 """
 
+import hashlib
+
 import numpy as np
 
 from fastga.jit.decorators import inline
@@ -30,3 +32,9 @@ def below(bits: np.uint64, bound: int) -> int:
 def unit(bits: np.uint64) -> float:
     """Turn random bits into a float in [0, 1)."""
     return np.int64(bits >> np.uint64(11)) * 2.0**-53  # type: ignore[return-value]
+
+
+def subkey(key: int, counter: int) -> int:
+    """A key for a substream, made in Python. It fits an int64, so kernels get one signature."""
+    digest = hashlib.blake2b(b"%d %d" % (key, counter), digest_size=8).digest()
+    return int.from_bytes(digest, "little") >> 1

@@ -47,3 +47,18 @@ class Team:
             wait(others)
         for other in others:
             other.result()
+
+    def share_range(
+        self,
+        work: Callable[[int, int], object],
+        count: int,
+        chunk: int,
+        stopped: Callable[[], bool],
+    ) -> None:
+        """Call `work(first, end)` on chunks of 0..count-1, until `stopped()`."""
+
+        def one_chunk(job: int, member: int) -> None:
+            if not stopped():
+                work(job * chunk, min((job + 1) * chunk, count))
+
+        self.share(one_chunk, -(-count // chunk))

@@ -1,0 +1,48 @@
+"""The array types of the engine, and two small routines on them.
+
+Node numbers are stored unsigned, which spares each look-up Numba's test for a negative index.
+Never do arithmetic on them.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastga.jit import helper
+from fastga.jit.random import below, draw
+
+Nodes = NDArray[np.uint32]
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Node = Any  # an element of Nodes, or a loop index
+Key = Any  # names a random stream
+
+NONE = 2**32 - 1  # no node
+
+
+@helper
+def sort(values: Ints, count: int) -> None:
+    """Shell-sort the first `count` values. Most calls have only a handful."""
+    gap = 1
+    while 9 * gap < count:
+        gap = 3 * gap + 1
+    while gap > 0:
+        for i in range(gap, count):
+            value, j = values[i], i
+            while j >= gap and values[j - gap] > value:
+                values[j] = values[j - gap]
+                j -= gap
+            values[j] = value
+        gap //= 3
+
+
+@helper
+def shuffled_range(out: Nodes, count: int, key: Key) -> None:
+    """Fill `out` with 0..count-1 in a random order."""
+    for i in range(count):
+        j = below(draw(key, i), i + 1)
+        out[i] = out[j]
+        out[j] = i

@@ -1,0 +1,82 @@
+"""One run of chained Lin-Kernighan on a single tour, in steps short enough to interrupt."""
+
+from typing import Any
+
+import numpy as np
+
+from fastga.jit.compiling import clock
+from fastga.jit.random import subkey
+from fastga.tsp.engine.arrays import Nodes
+from fastga.tsp.engine.graph import Graph, tour_cost
+from fastga.tsp.engine.lin_kernighan import new_search
+from fastga.tsp.engine.local_search import Depth, polish
+from fastga.tsp.engine.tour import new_edits, new_tour
+
+DESCENT = Depth(steps=6, breadth=10, walk=10)
+KICKED = Depth(steps=6, breadth=10, walk=10)
+STEP_STARTS = 2000
+STEP_KICKS = 100
+STRAY, MOST_STRAYS = 10, 1000
+KICK_SECONDS = 100e-6  # a generous guess, by which the last steps before a deadline are cut short
+
+
+def stray_ends(graph: Graph, order: Nodes) -> Nodes:
+    """The nodes whose edge to the next is far from being a candidate."""
+    gaps = np.linalg.norm(graph.points[order] - graph.points[np.roll(order, -1)], axis=1)
+    long = np.flatnonzero(gaps > STRAY * np.nanmean(gaps))
+    return order[long[np.argsort(-gaps[long], kind="stable")][:MOST_STRAYS]]
+
+
+class Chain:
+    """Descends from each of `starts`, then kicks. Call `step` until `done`."""
+
+    def __init__(
+        self, graph: Graph, order: Nodes, starts: Nodes, kicks: float, seconds: float, key: int
+    ) -> None:
+        self.graph, self.starts, self.kicks, self.key = graph, starts, kicks, key
+        self.started = self.kicked = 0
+        self.tour = new_tour(order)
+        self.lengths = np.array([tour_cost(graph, order)])
+        self._deadline = clock() + seconds
+        self._space = new_search(len(order)), new_edits(len(order))
+
+    @property
+    def best(self) -> Nodes:
+        return self.tour.order
+
+    @property
+    def done(self) -> bool:
+        descended = self.started == len(self.starts)
+        return descended and (self.kicked >= self.kicks or clock() >= self._deadline)
+
+    @property
+    def fraction(self) -> float:
+        return self.kicked / max(self.kicks, 1)
+
+    def step(self) -> bool:
+        """Do a little more. Returns whether that is worth a line in the history."""
+        before = self.lengths[0]
+        # A move costs up to O(n), so a large tour takes fewer at a time.
+        count = max(8, min(STEP_STARTS, 20_000 * STEP_STARTS // len(self.best)))
+        starts = self.starts[self.started : self.started + count]
+        room = 1 + max(0.0, self._deadline - clock()) / KICK_SECONDS
+        kicks = 0 if len(starts) else int(min(STEP_KICKS, self.kicks - self.kicked, room))
+        key, depth = subkey(self.key, self.kicked), KICKED if kicks else DESCENT
+        self.lengths -= polish(self.graph, self.tour, *self._space, starts, kicks, depth, key)
+        self.started, self.kicked = self.started + len(starts), self.kicked + kicks
+        return kicks > 0 and self.lengths[0] < before
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "order": self.best,
+            "links": self.tour.links,
+            "starts": self.starts[self.started :],
+            "kicked": self.kicked,
+            "left": self._deadline - clock(),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.tour, self.starts = new_tour(state["order"]), state["starts"]
+        self._deadline = clock() + float(state["left"])
+        self.tour.links[:] = state["links"]
+        self.kicked, self.lengths[0] = int(state["kicked"]), tour_cost(self.graph, self.best)

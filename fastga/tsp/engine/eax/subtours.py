@@ -1,0 +1,139 @@
+"""Find the subtours that an edit leaves, and join them into one tour."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastga.jit import helper, inline
+from fastga.tsp.engine.arrays import Ints, Node, Nodes
+from fastga.tsp.engine.graph import BARRED, Graph, cost
+from fastga.tsp.engine.tour import (
+    Edits,
+    Tour,
+    cross_piece,
+    exchange,
+    find_cuts,
+    piece_at,
+    piece_span,
+)
+
+
+class Subtours(NamedTuple):
+    label: Ints
+    """The subtour that each piece of the order belongs to."""
+    sizes: Ints
+    join: Nodes
+    """The best 2-exchange so far, as an alternating cycle."""
+
+
+def new_subtours(n: int) -> Subtours:
+    return Subtours(np.empty(n, np.int32), np.empty(n, np.int32), np.empty(4, np.uint32))
+
+
+@inline
+def _label_subtours(tour: Tour, cuts: Ints, pieces: int, subtours: Subtours) -> int:
+    n, label, found = len(tour.order), subtours.label, 0
+    for piece in range(pieces):
+        label[piece] = -1
+    for first in range(pieces):
+        if label[first] >= 0:
+            continue
+        piece, node = first, tour.order[cuts[first]]
+        previous = tour.links[node, 0]
+        subtours.sizes[found] = 0
+        while label[piece] < 0:
+            start, size = piece_span(cuts, pieces, piece, n)
+            label[piece] = found
+            subtours.sizes[found] += size
+            _, previous, node = cross_piece(tour, start, size, previous, node)
+            piece = piece_at(cuts, pieces, tour.place[node])
+        found += 1
+    return found
+
+
+@inline
+def _removal(graph: Graph, a: Node, b: Node) -> int:
+    """What removing an edge saves."""
+    return -BARRED if graph.mate[a] == b else cost(graph, a, b)
+
+
+@inline
+def _cheapest_join(
+    graph: Graph,
+    tour: Tour,
+    cuts: Ints,
+    pieces: int,
+    subtours: Subtours,
+    own: int,
+    best: int,
+    reach: int,
+) -> int:
+    """The cost of the cheapest 2-exchange between subtour `own` and another, if it is below `best`.
+
+    Only the nodes within `reach` of either end of a piece are tried.
+    """
+    n, links, join = len(tour.order), tour.links, subtours.join
+    for piece in range(pieces):
+        if subtours.label[piece] != own:
+            continue
+        start, size = piece_span(cuts, pieces, piece, n)
+        skipped = max(0, size - 2 * reach)
+        for offset in range(size - skipped):
+            p = start + offset + (skipped if offset >= reach else 0)
+            a = tour.order[np.uint32(p - n if p >= n else p)]
+            saved = (_removal(graph, a, links[a, 0]), _removal(graph, a, links[a, 1]))
+            longest = max(saved)
+            for k in range(graph.near.shape[1]):
+                c, added = graph.near[a, k], graph.near_cost[a, k]
+                if added - longest >= best:
+                    break
+                if subtours.label[piece_at(cuts, pieces, tour.place[c])] == own:
+                    continue
+                for j in range(2):
+                    d = links[c, j]
+                    partial = added - _removal(graph, c, d)
+                    for i in range(2):
+                        price = partial - saved[i] + cost(graph, links[a, i], d)
+                        if price < best:
+                            best = price
+                            join[0], join[1], join[2], join[3] = links[a, i], a, c, d
+    return best
+
+
+@helper
+def join_subtours(
+    graph: Graph,
+    tour: Tour,
+    edits: Edits,
+    subtours: Subtours,
+    first: int,
+    end: int,
+    budget: int,
+    reach: int,
+) -> tuple[int, int]:
+    """Join the subtours left by these rows of the journal, smallest first.
+
+    Returns the cost and the journal's new length. It gives up, and returns `budget` as the cost,
+    once the joins cannot be had for less.
+    """
+    label, sizes, cuts = subtours.label, subtours.sizes, edits.cuts
+    pieces = find_cuts(tour, edits, first, end)
+    left, spent = _label_subtours(tour, cuts, pieces, subtours), 0
+    while left > 1:
+        smallest = 0
+        for i in range(left):
+            smallest = i if sizes[i] < sizes[smallest] else smallest
+        spent += _cheapest_join(
+            graph, tour, cuts, pieces, subtours, smallest, budget - spent, reach
+        )
+        if spent >= budget or end + 4 > len(edits.journal):
+            return budget, end
+        end = exchange(tour.links, edits.journal, end, subtours.join, 0)
+        other = label[piece_at(cuts, pieces, tour.place[subtours.join[2]])]
+        sizes[other] += sizes[smallest]
+        left -= 1
+        sizes[smallest] = sizes[left]  # the last subtour takes the number that fell free
+        for piece in range(pieces):
+            merged = other if label[piece] == smallest else label[piece]
+            label[piece] = smallest if merged == left else merged
+    return spent, end

@@ -1,0 +1,31 @@
+"""How hard to work on a graph, and the method that follows from it."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from fastga.jit.threads import Team
+from fastga.tsp.engine.arrays import Nodes
+from fastga.tsp.engine.chained import Chain
+from fastga.tsp.engine.eax.evolution import Evolution
+from fastga.tsp.engine.graph import Graph
+
+
+class Effort(NamedTuple):
+    population: float = 0
+    """The most tours to evolve, or 0 for local search alone."""
+    kicks: float = 0
+    """For local search: kicks per node, or 0 for one descent from every node."""
+    seconds: float = math.inf
+
+
+def start(
+    graph: Graph, order: Nodes, effort: Effort, key: int, team: Team, stopped: Callable[[], bool]
+) -> Chain | Evolution:
+    """A run that improves on `order`."""
+    if effort.population:
+        return Evolution(graph, order, int(effort.population), effort.seconds, key, team, stopped)
+    starts = np.arange(0 if effort.kicks else len(order), dtype=np.uint32)
+    return Chain(graph, order, starts, np.ceil(effort.kicks * len(order)), effort.seconds, key)

@@ -1,0 +1,95 @@
+"""The problem that the engine solves, and the cost of an edge in it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fastga.jit import helper, inline, kernel
+from fastga.tsp.engine.arrays import Floats, Ints, Longs, Node, Nodes
+
+STRAIGHT, MATRIX, DIRECTED, ARC, MANHATTAN, CHEBYSHEV = range(6)
+
+BARRED = 2**60
+"""The cost of an edge that would turn a directed tour round. No tour ever has one."""
+
+
+class Graph(NamedTuple):
+    """Nodes 0..n-1, numbered so that those close in number tend to be close in cost.
+
+    The depot, which closes an open path, is at no cost from any node. Its point is NaN, or its
+    city is one past the matrix's last.
+    """
+
+    kind: int
+    scale: float
+    """Engine units per matrix unit, or per radian of arc. Other points come ready scaled."""
+    bias: float
+    """Added to a distance before it is truncated: this is the rounding rule."""
+    cap: float
+    """Scaled matrix entries are clipped to ±cap."""
+    points: Floats
+    """(n, 3) coordinates; unit vectors for ARC."""
+    matrix: Floats
+    """The user's own matrix, not a copy."""
+    city: Ints
+    """Each node's row in the matrix. In a DIRECTED graph a city's way in is ~row."""
+    toll: Longs
+    """Added to a node's matrix edges: it changes all tours alike, but ranks edges better."""
+    mate: Nodes
+    """The other end of each node's fixed edge, or NONE. A longer fixed path is one such edge."""
+    near: Nodes
+    """(n, k): each node's candidate edges, cheapest first, padded with itself at BARRED."""
+    near_cost: Longs
+
+
+@helper
+def _other_distance(kind: int, scale: float, dx: float, dy: float, dz: float) -> float:
+    if kind == MANHATTAN:
+        return abs(dx) + abs(dy) + abs(dz)
+    if kind == CHEBYSHEV:
+        return max(abs(dx), abs(dy), abs(dz))
+    square = dx * dx + dy * dy + dz * dz
+    if square < 0.01:  # the series of 2 asin(chord / 2), which is good to 1e-12 here
+        series = 1 + square * (1 / 24 + square * (3 / 640 + square * (5 / 7168)))
+        return scale * math.sqrt(square) * series
+    return scale * 2 * math.asin(1.0 if square > 4 else math.sqrt(square) / 2)
+
+
+@inline
+def cost(graph: Graph, a: Node, b: Node) -> int:
+    if graph.kind == MATRIX or graph.kind == DIRECTED:
+        i, j = graph.city[a], graph.city[b]
+        if graph.kind == DIRECTED:
+            if (i < 0) == (j < 0):
+                return BARRED
+            i, j = max(i, j), ~min(i, j)
+        entry = graph.matrix[i, j] if max(i, j) < len(graph.matrix) else 0.0
+        clipped = max(-graph.cap, min(entry * graph.scale, graph.cap))
+        return np.int64(clipped) + graph.toll[a] + graph.toll[b]
+    points = graph.points
+    dx = points[a, 0] - points[b, 0]
+    dy = points[a, 1] - points[b, 1]
+    dz = points[a, 2] - points[b, 2]
+    if graph.kind == STRAIGHT:
+        distance = math.sqrt(dx * dx + dy * dy + dz * dz)
+    else:
+        distance = _other_distance(graph.kind, graph.scale, dx, dy, dz)
+    return np.int64(distance + graph.bias if distance >= 0 else 0.0)
+
+
+@inline
+def joins(links: Nodes, a: Node, b: Node) -> bool:
+    """Whether an (n, 2) table of links has the edge from a to b."""
+    return (links[a, 0] == b) | (links[a, 1] == b)
+
+
+@kernel
+def tour_cost(graph: Graph, order: Nodes) -> int:
+    """The cost of a tour's edges, but for the fixed ones."""
+    total, a = 0, order[-1]
+    for b in order:
+        if graph.mate[a] != b:
+            total += cost(graph, a, b)
+        a = b
+    return total

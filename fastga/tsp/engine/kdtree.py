@@ -1,0 +1,176 @@
+"""A k-d tree that numbers points by locality and finds neighbours, within one octant if asked.
+
+SciPy's trees cannot search an octant, and that search is what links clusters to each other.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from fastga.jit import helper, inline, kernel
+from fastga.jit.threads import Team
+from fastga.tsp.engine.arrays import NONE, Floats, Ints, Longs, Nodes
+
+LEAF = 12
+CHUNK = 30_000  # points that a thread splits at a time
+ANY_OCTANT = -1
+
+
+class Tree(NamedTuple):
+    """Branch b has the children 2b and 2b + 1; the root is 1."""
+
+    points: Floats
+    """(n, 3), in the tree's order."""
+    source: Ints
+    """The row that each point came from."""
+    spans: Ints
+    """The first and end row of each branch."""
+    boxes: Floats
+    """The lowest and highest corner of each branch."""
+
+
+def new_tree(points: Floats) -> Tree:
+    """A tree that takes over `points` and is ready to `grow`."""
+    n = len(points)
+    branches = 2 << ((n - 1) // LEAF).bit_length()
+    spans, boxes = np.empty((branches, 2), np.int32), np.empty((branches, 2, 3))
+    spans[1] = 0, n
+    return Tree(points, np.arange(n, dtype=np.int32), spans, boxes)
+
+
+def grow(tree: Tree, team: Team, stopped: Callable[[], bool]) -> None:
+    """Split the branches level by level, unless stopped."""
+    n = len(tree.points)
+    if n <= CHUNK:
+        _split(tree, 1, len(tree.spans))
+        return
+    for level in range(len(tree.spans).bit_length() - 1):
+        base = 1 << level
+
+        def split_some(first: int, end: int, base: int = base) -> None:
+            _split(tree, base + first, base + end)
+
+        team.share_range(split_some, base, max(1, CHUNK * base // n), stopped)
+
+
+@helper
+def _select(points: Floats, source: Ints, axis: int, low: int, high: int, rank: int) -> None:
+    """Hoare's selection: partition rows low..high about the one of this rank."""
+    while low < high:
+        sample = low + (rank + 7919 * (high - low) + 31 * high) % (high - low + 1)
+        x, y, z = points[rank, axis], points[sample, axis], points[low, axis]
+        pivot = max(min(x, y), min(max(x, y), z))
+        i, j = low, high
+        while i <= j:
+            while points[i, axis] < pivot:
+                i += 1
+            while points[j, axis] > pivot:
+                j -= 1
+            if i <= j:
+                for d in range(3):
+                    points[i, d], points[j, d] = points[j, d], points[i, d]
+                source[i], source[j] = source[j], source[i]
+                i, j = i + 1, j - 1
+        if j < rank:
+            low = i
+        if rank < i:
+            high = j
+
+
+@kernel
+def _split(tree: Tree, first_branch: int, end_branch: int) -> None:
+    """Bound these branches and halve each across its widest side."""
+    points, spans, boxes = tree.points, tree.spans, tree.boxes
+    for branch in range(first_branch, end_branch):
+        first, end = spans[branch, 0], spans[branch, 1]
+        widest, width = 0, -1.0
+        for axis in range(3):
+            low, high = np.inf, -np.inf
+            for i in range(first, end):
+                low, high = min(low, points[i, axis]), max(high, points[i, axis])
+            boxes[branch, 0, axis], boxes[branch, 1, axis] = low, high
+            if high - low > width:
+                widest, width = axis, high - low
+        if 2 * branch < len(spans):
+            middle = (first + end) // 2
+            _select(points, tree.source, widest, np.int64(first), end - 1, middle)
+            spans[2 * branch, 0], spans[2 * branch, 1] = first, middle
+            spans[2 * branch + 1, 0], spans[2 * branch + 1, 1] = middle, end
+
+
+@inline
+def _octant(points: Floats, a: int, b: int) -> int:
+    """Bit d is set if b lies above a on axis d."""
+    above_x, above_y = points[b, 0] > points[a, 0], points[b, 1] > points[a, 1]
+    return above_x + 2 * above_y + 4 * (points[b, 2] > points[a, 2])
+
+
+@inline
+def _gap(tree: Tree, branch: int, a: int, octant: int) -> float:
+    """The squared distance from point a to a branch's box; infinite if it misses the octant."""
+    total, spread = 0.0, octant == ANY_OCTANT
+    for axis in range(3):
+        below = tree.boxes[branch, 0, axis] - tree.points[a, axis]
+        above = tree.points[a, axis] - tree.boxes[branch, 1, axis]
+        total += max(below, above, 0.0) ** 2
+        if octant != ANY_OCTANT and (above >= 0 if octant >> axis & 1 else below > 0):
+            return np.inf
+        spread |= (below != 0) | (above != 0)
+    return total if spread else np.inf  # a's duplicates are in no octant
+
+
+@inline
+def _search(
+    tree: Tree, a: int, leaf: int, octant: int, found: Nodes, squares: Floats, stack: Longs
+) -> None:
+    """Fill `found` with the points nearest to a, climbing from its leaf to the root."""
+    points, last = tree.points, len(found) - 1
+    for i in range(len(found)):
+        found[i], squares[i] = NONE, np.inf
+    stack[0], depth, climbed = leaf, 1, leaf
+    while depth > 0 or climbed > 1:
+        if depth > 0:
+            depth -= 1
+            branch = stack[depth]
+        else:
+            branch, climbed = climbed ^ 1, climbed >> 1
+        if _gap(tree, branch, a, octant) >= squares[last]:
+            continue
+        if 2 * branch < len(tree.spans):
+            lower_first = tree.spans[branch, 0] > a  # the half that faces a, as a rule
+            stack[depth], stack[depth + 1] = 2 * branch + lower_first, 2 * branch + 1 - lower_first
+            depth += 2
+            continue
+        for b in range(tree.spans[branch, 0], tree.spans[branch, 1]):
+            square = 0.0
+            for axis in range(3):
+                square += (points[a, axis] - points[b, axis]) ** 2
+            if square >= squares[last] or b == a:
+                continue
+            if octant == ANY_OCTANT or (square > 0 and _octant(points, a, b) == octant):
+                i = last
+                while i > 0 and squares[i - 1] > square:
+                    found[i], squares[i] = found[i - 1], squares[i - 1]
+                    i -= 1
+                found[i], squares[i] = b, square
+
+
+@kernel
+def find_neighbours(
+    tree: Tree, first: int, end: int, count: int, near: Nodes, squares: Floats, stack: Longs
+) -> None:
+    """For the points of these leaves: `count` nearest, then the nearest in each empty octant."""
+    octants = 8 if tree.boxes[1, 1, 2] > tree.boxes[1, 0, 2] else 4
+    for leaf in range(first, end):
+        for a in range(tree.spans[leaf, 0], tree.spans[leaf, 1]):
+            slot, end_slot, seen = 0, count, 0
+            for octant in range(ANY_OCTANT, octants):
+                if octant != ANY_OCTANT and (seen >> octant & 1 or slot == near.shape[1]):
+                    continue
+                _search(tree, a, leaf, octant, near[a, slot:end_slot], squares, stack)
+                for i in range(end_slot - slot):
+                    if near[a, slot] != NONE:
+                        seen |= (squares[i] > 0) << _octant(tree.points, a, near[a, slot])
+                        slot += 1
+                end_slot = slot + 1

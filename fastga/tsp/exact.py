@@ -1,0 +1,19 @@
+"""Provably optimal tours of small matrices."""
+
+from typing import Any
+
+import numpy as np
+
+from fastga.run import Monitor
+from fastga.tsp.problem import Problem
+from fastga.tsp.search import Search
+
+MAX_CITIES = 22  # which takes 0.7 GB if the costs are asymmetric
+
+
+def held_karp(matrix: Any) -> np.ndarray:
+    """The optimal closed tour from city 0, by dynamic programming."""
+    problem = Problem(matrix=matrix)
+    if len(problem) > MAX_CITIES:
+        raise ValueError(f"the exact method takes up to {MAX_CITIES} cities, not {len(problem):,}")
+    return Search(problem, Monitor(threads=1), exact_stops=MAX_CITIES).run(None)

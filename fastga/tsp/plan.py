@@ -1,0 +1,67 @@
+"""What to do next, given the size of the problem and what is left of the budget."""
+
+import math
+from dataclasses import dataclass
+
+from fastga.tsp.engine.effort import Effort
+
+EXACT_STOPS = 13  # at most, for the exact method
+WHOLE_NODES = 24_000  # at most, for one population; a larger tour is taken in regions
+KICK_REGION_NODES = 3000  # at least, for threads to share out kicks by region
+FEWEST_TOURS = 14  # with which a population beats kicks
+MOST_TOURS = 1000
+POPULATION_NODES = 30_000_000  # tours times nodes, at 16 bytes each
+TOUR_COST = 2.0  # the time to seed and evolve one member, in first descents
+
+
+@dataclass(frozen=True)
+class Plan:
+    nodes: int
+    threads: int
+    divisible: bool
+    """Whether the graph can be cut into regions, which takes coordinates."""
+    has_target: bool
+    local_only: bool
+    population: int | None
+    """The user's own choice of size."""
+
+    def in_regions(self, effort: Effort) -> bool:
+        shared_kicks = effort.kicks == math.inf and self.threads > 1
+        return self.divisible and self.nodes > (KICK_REGION_NODES if shared_kicks else WHOLE_NODES)
+
+    def effort(self, done: int, remaining: float, descent_seconds: float) -> Effort | None:
+        """The effort of the round after `done` others, or None to stop.
+
+        `descent_seconds` is what one thread took for the first descent: a measure of both the
+        machine and the problem. It counts only when there is a time limit.
+        """
+        timed = remaining < math.inf
+        kicks = Effort(kicks=math.inf, seconds=remaining) if timed else Effort(kicks=1)
+        if self.local_only or self.population:
+            chosen = Effort(self.population) if self.population else kicks
+            return chosen if timed or done == 0 else None
+        affordable = remaining * self.threads / (TOUR_COST * descent_seconds)
+        if self.has_target:  # ever larger populations, for as long as the clock has no say
+            size = 32 << min(done, 10)
+            if not timed:
+                return (
+                    Effort(min(size, self._most_tours()))
+                    if size <= 4 * self._default_size()
+                    else None
+                )
+            if 3 * size < affordable and size <= self._most_tours():
+                return Effort(size)
+        if not timed:
+            return Effort(self._default_size()) if done == 0 else None
+        if affordable < FEWEST_TOURS:
+            return kicks
+        return Effort(self._most_tours(), seconds=remaining)
+
+    def _default_size(self) -> int:
+        if self.nodes <= WHOLE_NODES:
+            return 160 if self.nodes > 300 else 64
+        return 64 if self.nodes < 300_000 else 32
+
+    def _most_tours(self) -> int:
+        nodes = min(self.nodes, WHOLE_NODES) if self.divisible else self.nodes
+        return min(MOST_TOURS, POPULATION_NODES // nodes // 2 * 2)

@@ -1,0 +1,5 @@
+"""Turn any Problem into the one problem that the engine solves, and its tours back."""
+
+from fastga.tsp.reduction.reduce import Reduction, obeys, orient
+
+__all__ = ["Reduction", "obeys", "orient"]

@@ -1,0 +1,178 @@
+"""The engine's graph for a problem, and the way between its tours and the user's."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from fastga.jit import kernel
+from fastga.jit.threads import Team
+from fastga.ops.distances import distance_matrix
+from fastga.tsp.engine.arrays import NONE, Floats, Ints, Nodes
+from fastga.tsp.engine.candidates import find_candidates, new_candidates
+from fastga.tsp.engine.graph import Graph
+from fastga.tsp.engine.kdtree import Tree, grow, new_tree
+from fastga.tsp.problem import Problem
+from fastga.tsp.reduction.costs import matrix_costs, point_costs
+from fastga.tsp.reduction.stops import find_stops, has_depot, required_edges
+
+MAX_HIGH_DIMENSIONAL = 20_000  # points with more than three coordinates, which need a matrix
+TWINS_FROM = 14  # cities; with fewer, the exact method can afford to place each duplicate
+
+
+@kernel
+def _expand(order: Nodes, mate: Nodes, runs: Ints, cities: Ints, tour: Ints) -> None:
+    count, n = 0, len(order)
+    for p in range(n):
+        node = order[p]
+        if mate[node] == NONE or (
+            mate[node] == order[p + 1 if p + 1 < n else 0] and count < len(tour)
+        ):
+            first, last = runs[node, 0], runs[node, 1]
+            for i in range(abs(last - first) + 1):
+                tour[count + i] = cities[first + i if first < last else first - i]
+            count += abs(last - first) + 1
+
+
+class Reduction:
+    """Each stop becomes a node, or two nodes and a fixed edge if its ends differ.
+
+    Under asymmetric costs every stop has two ends, a way in and a way out (Jonker and Volgenant
+    1983). `graph` has costs at once, and candidate edges after `prepare`.
+    """
+
+    def __init__(self, problem: Problem, ceiling: float | None = None) -> None:
+        self.problem = problem
+        self._stops = stops = find_stops(problem, gather_twins=len(problem) >= TWINS_FROM)
+        first, last, paired = (
+            stops.bounds[:-1],
+            stops.bounds[1:] - 1,
+            np.flatnonzero(stops.two_ended),
+        )
+        # A tour that enters a stop by a node takes its cities from runs[node, 0] to runs[node, 1].
+        self._runs = np.empty((len(first) + len(paired), 2), np.int32)
+        self._runs[:, 0], self._runs[:, 1] = (
+            np.append(first, last[paired]),
+            np.append(last, first[paired]),
+        )
+        self._is_tail = np.arange(len(self._runs)) >= len(first)
+        mate = np.full(len(self._runs), NONE, np.uint32)
+        mate[paired], mate[self._is_tail] = np.flatnonzero(self._is_tail), paired
+        self.exact_to = math.inf
+        self.graph = self._price(stops.cities[self._runs[:, 0]], mate, ceiling)
+        is_depot = stops.cities[self._runs[:, 0]] == len(problem)
+        self._depots = int(is_depot.sum())
+        if self._depots:
+            self._renumber(np.argsort(is_depot, kind="stable"))
+
+    def prepare(self, team: Team, stopped: Callable[[], bool]) -> None:
+        """Number points by locality and find the candidate edges, unless stopped."""
+        tree: Tree | None = None
+        if len(self.graph.points):
+            n = len(self.graph.mate) - self._depots
+            tree = new_tree(self.graph.points[:n].copy())
+            grow(tree, team, stopped)
+            self._renumber(np.append(tree.source, np.arange(n, n + self._depots)))
+        if not stopped():
+            find_candidates(self.graph, tree, self._depots, team, stopped)
+
+    def to_tour(self, order: Nodes) -> Ints:
+        """The user's tour for an order of the nodes."""
+        problem, tour = self.problem, np.empty(len(self._stops.cities), np.int32)
+        if not problem.symmetric and self._is_tail[order[0]] == (
+            self.graph.mate[order[0]] == order[1]
+        ):
+            order = order[::-1].copy()
+        _expand(order, self.graph.mate, self._runs, self._stops.cities, tour)
+        return orient(problem, tour)
+
+    def to_order(self, tour: Ints | None) -> Nodes:
+        """The nodes in the order of a tour, mended if it breaks a fixed edge; else by number."""
+        mate, runs, cities = self.graph.mate, self._runs, self._stops.cities
+        heads = np.flatnonzero(~self._is_tail).astype(np.uint32)
+        backward = np.zeros(len(heads), np.bool_)
+        if tour is not None:
+            place = _places(self.problem, tour)
+            heads = heads[np.argsort(place[cities[runs[heads, 0]]])]
+            first = runs[heads, 0]
+            step = place[cities[np.minimum(first + 1, runs[heads, 1])]] - place[cities[first]]
+            backward = (step % len(place) != 1) & self.problem.symmetric
+        both = np.stack([heads, mate[heads]], axis=1)
+        both[backward] = both[backward, ::-1]
+        return both[both != NONE]
+
+    def _price(self, city: Ints, mate: Nodes, ceiling: float | None) -> Graph:
+        problem, toll = self.problem, np.zeros(len(city), np.int64)
+        points, matrix = np.empty((0, 3)), self._matrix()
+        if matrix is None:
+            assert problem.points is not None and problem.metric is not None
+            fields, placed, self.unit = point_costs(problem.points, problem.metric)
+            points, matrix = placed.take(city, axis=0, mode="clip"), np.empty((0, 0))
+            points[city == len(problem)] = np.nan
+        else:
+            fields, tolls, self.exact_to = matrix_costs(matrix, problem.symmetric, ceiling)
+            self.unit, real = fields["scale"], city < len(problem)
+            toll[real] = tolls[1 - self._is_tail[real], city[real]]
+            city = city if problem.symmetric else np.where(self._is_tail, city, ~city)
+        near, near_cost = new_candidates(len(city))
+        return Graph(
+            points=points,
+            matrix=matrix,
+            city=city,
+            toll=toll,
+            mate=mate,
+            near=near,
+            near_cost=near_cost,
+            **fields,
+        )
+
+    def _matrix(self) -> Floats | None:
+        points, metric = self.problem.points, self.problem.metric
+        if points is None or metric is None or points.shape[1] <= 3:
+            return self.problem.matrix
+        if len(points) > MAX_HIGH_DIMENSIONAL:
+            raise ValueError(
+                f"points with more than 3 coordinates are limited to {MAX_HIGH_DIMENSIONAL:,}; "
+                f"these are {len(points):,} with {points.shape[1]}"
+            )
+        return distance_matrix(points, metric)
+
+    def _renumber(self, source: np.ndarray) -> None:
+        """Give node source[i] the number i."""
+        graph = self.graph
+        mate = graph.mate[source]
+        if (paired := mate != NONE).any():
+            number = np.empty(len(source), np.uint32)
+            number[source] = np.arange(len(source))
+            mate[paired] = number[mate[paired]]
+        self._runs, self._is_tail = self._runs.take(source, axis=0), self._is_tail[source]
+        points = graph.points.take(source, axis=0) if len(graph.points) else graph.points
+        self.graph = graph._replace(
+            points=points, city=graph.city[source], toll=graph.toll[source], mate=mate
+        )
+
+
+def _places(problem: Problem, tour: Ints) -> np.ndarray:
+    """Where each city is in the tour; the depot is last."""
+    place = np.arange(len(problem) + has_depot(problem))
+    place[tour] = np.arange(len(tour))
+    return place
+
+
+def obeys(problem: Problem, tour: Ints) -> bool:
+    """Whether a tour has the fixed edges and the pinned ends."""
+    place, edges = _places(problem, tour), required_edges(problem)
+    steps = (place[edges[:, 1]] - place[edges[:, 0]]) % len(place)
+    kept = (steps == 1) | ((steps == len(place) - 1) & problem.symmetric)
+    pins = ((problem.start, tour[0]), (problem.end, tour[-1]))
+    return bool(kept.all()) and (problem.closed or all(pin in (None, city) for pin, city in pins))
+
+
+def orient(problem: Problem, cycle: Ints) -> Ints:
+    """Begin a cycle, which holds the depot if there is one, where the route begins."""
+    depot = has_depot(problem)
+    at = int(np.argmax(cycle == (len(problem) if depot else problem.start or 0)))
+    tour = np.concatenate([cycle[at + depot :], cycle[:at]])
+    if problem.start not in (None, tour[0]) or problem.end not in (None, tour[-1]):
+        tour[1 - depot :] = tour[1 - depot :][::-1]
+    return tour

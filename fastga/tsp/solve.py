@@ -1,0 +1,138 @@
+"""`solve` and `improve`: check the arguments, run a search, and return its result."""
+
+import math
+import os
+from collections.abc import Callable, Hashable
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+
+from fastga import checks
+from fastga.run import Monitor, Status
+from fastga.tsp.inputs import as_problem
+from fastga.tsp.plan import MOST_TOURS
+from fastga.tsp.problem import Problem
+from fastga.tsp.reduction import orient
+from fastga.tsp.result import Result
+from fastga.tsp.search import Search
+
+
+def solve(
+    source: Any = None,
+    *,
+    matrix: Any = None,
+    metric: str | None = None,
+    closed: bool | None = None,
+    start: Hashable = None,
+    end: Hashable = None,
+    fixed_edges: Any = None,
+    initial_tour: Any = None,
+    time_limit: float | None = None,
+    target: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    callback: Callable[[Status], object] | None = None,
+    progress: bool = False,
+    checkpoint: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
+    crossover: str | None = None,
+    mutation: str | None = None,
+    population: int | None = None,
+    generations: int | None = None,
+    crossover_rate: float | None = None,
+    backend: str | None = None,
+) -> Result:
+    """Find a short tour through points, a file or a Problem, or over a `matrix` of costs.
+
+    >>> solve([(0, 0), (0, 3), (4, 0), (4, 3)]).length
+    14.0
+
+    The route: `metric` is "euclidean" (the default), "manhattan", "chebyshev" or "haversine".
+    `closed=False` asks for an open path; `start` and `end` pin its ends; `fixed_edges` are kept.
+    The result is never worse than an `initial_tour` that obeys those.
+
+    The budget: with no `time_limit` the search stops by itself; with one it plans to use it all.
+    It also stops at a `target` length, when `callback(status)` returns True, and on Ctrl-C. Unless
+    the clock ends it, a `seed` gives the same tour for any number of `threads` and any `executor`.
+    The same call resumes from its `checkpoint` file.
+
+    The method: edge assembly crossover, unless `crossover` ("pmx", "ox", "cx"), `mutation`
+    ("swap", "inversion"), `population`, `generations`, `crossover_rate` or `backend="numpy"` asks
+    for the classic genetic algorithm. `crossover="eax"` takes a `population` of its own.
+    """
+    monitor = Monitor(
+        time_limit=time_limit,
+        target=target,
+        seed=seed,
+        threads=threads,
+        callback=callback,
+        progress=progress,
+        checkpoint=checkpoint,
+    )
+    checks.executor(executor)
+    problem = as_problem(
+        source,
+        matrix=matrix,
+        metric=metric,
+        closed=closed,
+        start=start,
+        end=end,
+        fixed_edges=fixed_edges,
+    )
+    initial = None if initial_tour is None else problem.check_tour(initial_tour)
+    classic: dict[str, Any] = {
+        "crossover": crossover,
+        "mutation": mutation,
+        "population": population,
+        "generations": generations,
+        "crossover_rate": crossover_rate,
+        "backend": backend,
+    }
+    given = {name for name, value in classic.items() if value is not None}
+    given -= {"backend"} if backend == "numba" else set()
+    with monitor:
+        if given and crossover != "eax":
+            from fastga.tsp.classic import solve_classic
+
+            tour = solve_classic(problem, monitor, initial, **classic)
+            tour = orient(problem, tour) if problem.closed else tour
+        elif misfits := given - {"crossover", "population"}:
+            raise ValueError(f"crossover='eax' takes no {' or '.join(sorted(misfits))}")
+        else:
+            if population is not None:
+                population = checks.whole("population", population, 2, MOST_TOURS)
+                population += population % 2
+            tour = Search(problem, monitor, executor, population).run(initial)
+    return _result(problem, tour, monitor)
+
+
+def improve(
+    problem: Any,
+    tour: Any,
+    *,
+    time_limit: float | None = None,
+    seed: int | None = 0,
+    threads: int | None = None,
+    **route: Any,
+) -> Result:
+    """Improve a tour by local search alone: Lin-Kernighan, then a kick for each city.
+
+    With a `time_limit` it kicks until then. `problem` and `route` are as for `solve`.
+    """
+    monitor = Monitor(time_limit=time_limit, seed=seed, threads=threads)
+    checked = as_problem(problem, **route)
+    initial = checked.check_tour(tour)
+    with monitor:
+        improved = Search(checked, monitor, local_only=True).run(initial)
+    return _result(checked, improved, monitor)
+
+
+def _result(problem: Problem, tour: np.ndarray, monitor: Monitor) -> Result:
+    length, reason = problem.length(tour), monitor.stop_reason or "converged"
+    if length == math.inf:
+        if reason == "interrupted":
+            raise KeyboardInterrupt
+        verdict = "exists" if reason == "optimal" else f"was found (stopped: {reason})"
+        raise ValueError(f"no finite tour {verdict}: each one tried uses an edge whose cost is inf")
+    return Result(tour, length, monitor.history, monitor.seconds, reason, problem)

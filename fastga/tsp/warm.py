@@ -1,0 +1,16 @@
+"""Compile the TSP solver ahead of time."""
+
+import numpy as np
+
+from fastga.tsp.plan import WHOLE_NODES
+from fastga.tsp.solve import improve, solve
+
+
+def warmup() -> None:
+    """Run each kind of search once, so that its kernels are in the cache."""
+    points = np.random.default_rng(0).random((WHOLE_NODES + 1, 2))
+    solve(points[:5])
+    solve(points[:300], closed=False, start=0)
+    solve(matrix=points[:200].reshape(20, 20))
+    solve(points[:20], generations=2)
+    improve(points, np.argsort(np.floor(points[:, 0] * 100) + points[:, 1]), time_limit=0.5)
