@@ -1,1 +1,64 @@
-"""Fast genetic algorithms and a TSP solver, in Python on Numba."""
+"""Fast genetic algorithms and a TSP solver, in Python on Numba.
+
+Each public name is imported when first used, so a program pays only for the parts it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fastga import datasets as datasets
+    from fastga import io as io
+    from fastga import ops as ops
+    from fastga import plot as plot
+    from fastga import reference as reference
+    from fastga.comparison import compare as compare
+    from fastga.ga import Binary as Binary
+    from fastga.ga import Integer as Integer
+    from fastga.ga import Optimizer as Optimizer
+    from fastga.ga import OptimizeResult as OptimizeResult
+    from fastga.ga import Permutation as Permutation
+    from fastga.ga import Real as Real
+    from fastga.ga import maximize as maximize
+    from fastga.ga import minimize as minimize
+    from fastga.io import read as read
+    from fastga.tsp.batch import solve_many as solve_many
+    from fastga.tsp.problem import Problem as Problem
+    from fastga.tsp.result import Result as Result
+    from fastga.tsp.solve import improve as improve
+    from fastga.tsp.solve import solve as solve
+
+__version__ = "0.1.0"
+
+_PACKAGES = ("compat", "datasets", "ga", "io", "ops", "plot", "reference", "tsp")
+_HOMES = {
+    "solve": "tsp.solve",
+    "improve": "tsp.solve",
+    "solve_many": "tsp.batch",
+    "Problem": "tsp.problem",
+    "Result": "tsp.result",
+    "read": "io",
+    "minimize": "ga",
+    "maximize": "ga",
+    "Optimizer": "ga",
+    "OptimizeResult": "ga",
+    "Real": "ga",
+    "Integer": "ga",
+    "Binary": "ga",
+    "Permutation": "ga",
+    "compare": "comparison",
+}
+__all__ = [*_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"fastga.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fastga' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"fastga.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, *_PACKAGES, "__version__"]

@@ -1,4 +1,4 @@
-"""A first tour, grown as fragments in the manner of Quick-Borůvka (Applegate, Cook and Rohe 2003)."""
+"""A first tour, grown from fragments as in Quick-Borůvka (Applegate, Cook and Rohe 2003)."""
 
 import numpy as np
 

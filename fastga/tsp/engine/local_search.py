@@ -1,4 +1,4 @@
-"""Chained Lin-Kernighan (Martin, Otto and Felten 1991): kick, descend, and keep what is no worse."""
+"""Chained Lin-Kernighan (Martin, Otto and Felten 1991): kick, descend, keep if no worse."""
 
 from typing import NamedTuple
 

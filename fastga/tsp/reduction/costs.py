@@ -30,7 +30,7 @@ def _scale(units: float, size: float) -> float:
 
 
 def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, float]:
-    """The Graph's cost fields, the cities as 3-D points, and the engine's units in the user's one."""
+    """The Graph's cost fields, the cities as 3-D points, and the engine's units per user's unit."""
     norm, rounding = METRICS[metric]
     placed, cap = np.zeros((len(points), 3)), LONGEST_TOUR / (len(points) + 1)
     fields = {"kind": _KINDS.get(norm, kinds.STRAIGHT), "scale": 1.0, "cap": cap}
