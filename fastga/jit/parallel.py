@@ -2,25 +2,63 @@
 
 Numba's thread pool is not always safe to enter. Under GNU OpenMP it kills a forked child; under its
 own work queue, two Python threads at once abort the process. And waking it costs more than a small
-job does. In each of these cases the same loop runs serially, with the same result.
+job does, far more if the cores are busy. In each of these cases
+the same loop runs serially, with the same result.
 """
 
 import os
+import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numba
 from numba.extending import overload
 
+from fastga.jit.compiling import clock
 from fastga.jit.decorators import allocating_kernel, inline, parallel_kernel
 
 MIN_PARALLEL_WORK = 40_000  # in steps of about a nanosecond
 
-_pool = threading.Lock()  # held by whoever is in the pool, and for ever in a forked child
+_FORKED_WITHOUT_EXEC = 0x40  # among Linux's process flags
+
+
+class _Pool:
+    """Admits one caller at a time to Numba's threads, while they are safe and worth waking."""
+
+    def __init__(self) -> None:
+        self.door = threading.Lock()
+        self.delay = 0.0  # seconds that a recent job was kept waiting for a core
+        self.delayed_at = 0.0
+
+    def close(self) -> None:
+        self.door.acquire(blocking=False)
+
+    def admits(self, work: int) -> bool:
+        """If True, the caller must release the door."""
+        congested = work * 1e-9 < self.delay and clock() < self.delayed_at + 50 * self.delay
+        return not congested and self.door.acquire(blocking=False)
+
+    def record(self, work: int, seconds: float) -> None:
+        if seconds > 1e-3 + 20 * work * 1e-9:
+            self.delay, self.delayed_at = min(seconds, 0.01), clock()
+
+
+def _imported_after_fork() -> bool:
+    """The parent may have used OpenMP without fastga, so that no hook of ours saw the fork."""
+    status = Path("/proc/self/stat")
+    if sys.platform != "linux" or not status.exists():
+        return False
+    return bool(int(status.read_bytes().rpartition(b")")[2].split()[6]) & _FORKED_WITHOUT_EXEC)
+
+
+_pool = _Pool()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: _pool.acquire(blocking=False))
+    os.register_at_fork(after_in_child=_pool.close)
+if _imported_after_fork():
+    _pool.close()
 
 
 def parallel(loop: Callable[..., Any]) -> Callable[..., Any]:
@@ -34,16 +72,23 @@ def parallel(loop: Callable[..., Any]) -> Callable[..., Any]:
     serial, threaded = allocating_kernel(loop), parallel_kernel(twin)
 
     def run(work: int, *args: Any, threads: int | None = None) -> Any:
-        if work >= MIN_PARALLEL_WORK and threads != 1 and _pool.acquire(blocking=False):
+        if work >= MIN_PARALLEL_WORK and threads != 1 and _pool.admits(work):
             try:
                 available = numba.get_num_threads()
                 if available > 1:
-                    return threaded(min(threads or available, available), *args)
+                    start = clock()
+                    result = threaded(min(threads or available, available), *args)
+                    _pool.record(work, clock() - start)
+                    return result
             finally:
-                _pool.release()
+                _pool.door.release()
         return serial(1, *args)
 
-    overload(run, strict=False)(lambda work, *args: lambda work, *args: serial(1, *args))
+    def compiled_run(work: int, *args: Any) -> Any:
+        return serial(numba.int64(1), *args)  # a literal would be compiled afresh
+
+    compiled_run.__qualname__ = f"{loop.__qualname__}_compiled"  # it names the machine code
+    overload(run, strict=False)(lambda work, *args: compiled_run)
     return run
 
 

@@ -1,6 +1,6 @@
 """Checks of tours, cuts, matrices and points, shared by the kernels and their NumPy reference."""
 
-from typing import Any
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ MAX_COORDINATE = 1e150  # its square is still a float
 _INT32, _INT64 = np.dtype(np.int32), np.dtype(np.int64)
 
 
-def _integers(name: str, values: ArrayLike) -> np.ndarray:
+def as_integers(name: str, values: ArrayLike) -> np.ndarray:
     array = np.asarray(values)
     if array.dtype.kind not in "iu" and array.size:
         raise TypeError(f"{name} must hold integers, not {array.dtype}")
@@ -21,8 +21,8 @@ def _integers(name: str, values: ArrayLike) -> np.ndarray:
 
 
 def as_tours(name: str, values: ArrayLike) -> np.ndarray:
-    """One tour or a population as C-contiguous int32. Whether rows are permutations is left open."""
-    tours = _integers(name, values)
+    """One tour or a population as C-contiguous int32. Rows need not be permutations yet."""
+    tours = as_integers(name, values)
     if not 1 <= tours.ndim <= 2 or not tours.shape[-1]:
         raise ValueError(f"{name} must have shape (n,) or (size, n) with n > 0, not {tours.shape}")
     if tours.dtype != _INT32 and tours.size and (tours.min() < 0 or tours.max() >= 2**31):
@@ -39,7 +39,7 @@ def as_parents(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
 
 def as_pairs(name: str, values: ArrayLike, tours: np.ndarray) -> np.ndarray:
     """Two positions for each tour, as int64 of shape (size, 2). Their range is left open."""
-    pairs = _integers(name, values)
+    pairs = as_integers(name, values)
     shape = (*tours.shape[:-1], 2)
     if pairs.shape != shape and not (tours.ndim == 1 and pairs.shape == (1, 2)):
         raise ValueError(f"{name} must have shape {shape}, not {pairs.shape}")
@@ -71,7 +71,7 @@ def check_pairs(name: str, pairs: np.ndarray, n: int, ordered: bool) -> None:
         raise ValueError(f"{name} must {rule}, but row {row} is {tuple(pairs[row].tolist())}")
 
 
-def as_matrix(values: ArrayLike, n: int) -> np.ndarray:
+def as_matrix(values: ArrayLike | None, n: int) -> np.ndarray:
     """An n × n matrix in a type that kernels can read. It may be huge, so it is rarely copied."""
     matrix = np.asarray(values)
     if matrix.dtype.kind not in "iuf":
@@ -83,6 +83,7 @@ def as_matrix(values: ArrayLike, n: int) -> np.ndarray:
     return matrix if matrix.dtype.isnative else matrix.astype(matrix.dtype.newbyteorder("="))
 
 
+@cache
 def dimensions(metric: str) -> int:
     """The number of coordinates that a metric needs; 0 if any will do."""
     norm = METRICS[metric].norm
@@ -91,7 +92,7 @@ def dimensions(metric: str) -> int:
     return 2 if metric.endswith("_2D") or norm in (Norm.HAVERSINE, Norm.ATT, Norm.GEO) else 0
 
 
-def as_points(values: ArrayLike, metric: str) -> tuple[np.ndarray, int, int]:
+def as_points(values: ArrayLike | None, metric: str) -> tuple[np.ndarray, int, int]:
     """C-contiguous float64 points that suit the metric, and the metric's norm and rounding."""
     norm, rounding = METRICS[choice("metric", metric, METRICS)]
     points = np.asarray(values)
@@ -103,13 +104,13 @@ def as_points(values: ArrayLike, metric: str) -> tuple[np.ndarray, int, int]:
             f"{metric} needs points of shape (n, {needed or 'dimensions'}), not {points.shape}"
         )
     points = np.ascontiguousarray(points, np.float64)
-    usable = np.abs(points) <= MAX_COORDINATE
-    if not usable.all():
-        row = usable.all(axis=1).argmin()
+    sizes = np.abs(points)
+    if sizes.size and not sizes.flat[sizes.argmax()] <= MAX_COORDINATE:  # argmax finds a NaN too
+        row = (sizes <= MAX_COORDINATE).all(axis=1).argmin()
         raise ValueError(
             f"points must be finite and within ±{MAX_COORDINATE:g}, but row {row} is {points[row]}"
         )
-    if norm == Norm.HAVERSINE and (beyond := np.abs(points[:, 0]) > 90).any():
+    if norm == Norm.HAVERSINE and (beyond := sizes[:, 0] > 90).any():
         row = beyond.argmax()
         raise ValueError(
             f"row {row} has latitude {points[row, 0]:g}, beyond 90: are lat and lon swapped?"
@@ -117,7 +118,7 @@ def as_points(values: ArrayLike, metric: str) -> tuple[np.ndarray, int, int]:
     return points, int(norm), int(rounding)
 
 
-def check_one_source(matrix: Any, points: Any, metric: str) -> None:
+def check_one_source(matrix: object, points: object, metric: str) -> None:
     if (matrix is None) == (points is None):
         raise TypeError("tour_lengths needs either matrix or points")
     if points is None and metric != "euclidean":
@@ -129,12 +130,10 @@ def check_point_count(points: np.ndarray, n: int) -> None:
         raise ValueError(f"tours of {n} cities need {n} points, not {len(points)}")
 
 
-def check_no_nan(matrix: np.ndarray, tours: np.ndarray, lengths: np.ndarray) -> None:
-    """Name the cost that made a length NaN."""
-    undefined = np.isnan(lengths)
-    if undefined.any():
-        tour = tours.reshape(-1, len(matrix))[undefined.argmax()]
-        following = np.roll(tour, -1)
-        legs = matrix[tour, following]
-        leg = (np.isnan(legs) if np.isnan(legs).any() else np.isneginf(legs)).argmax()
-        raise ValueError(f"matrix holds {legs[leg]} in row {tour[leg]}, column {following[leg]}")
+def refuse_nan(matrix: np.ndarray, tours: np.ndarray, lengths: np.ndarray) -> None:
+    """Name the cost that made one of the lengths NaN: a NaN, or -inf beside inf."""
+    tour = tours.reshape(-1, len(matrix))[np.isnan(lengths).argmax()]
+    following = np.roll(tour, -1)
+    legs = matrix[tour, following]
+    leg = legs.argmin()
+    raise ValueError(f"matrix holds {legs[leg]} in row {tour[leg]}, column {following[leg]}")

@@ -1,13 +1,168 @@
-"""Let a user's `@njit` code call the public operators."""
+"""The checks of `fastga.ops.arguments`, for when a user's `@njit` code calls an operator.
+
+What Python learns from a value, Numba knows from its type, so a wrong type is refused while
+compiling. The other messages are constants, because building text would take seconds to compile.
+"""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-from numba.extending import register_jitable
+import numpy as np
+from numba import types
+from numba.core.errors import TypingError
+from numba.extending import overload
+
+from fastga.metrics import METRICS, Norm
+from fastga.ops import arguments
+from fastga.ops.arguments import MAX_COORDINATE, as_integers, as_tours, dimensions
+from fastga.ops.permutation_rows import is_permutation, scratch_size, valid_pair
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_METRIC_NAMES = tuple(METRICS)
+_METRIC_RULES = np.array([(*metric, dimensions(name)) for name, metric in METRICS.items()])
 
-def jitable(function: F) -> F:
-    """Plain Python when called from Python, and compiled when called from compiled code."""
-    return cast(F, register_jitable(function))
+
+def compiles(function: Callable[..., Any]) -> Callable[[F], F]:
+    """Decorate what, given the types of `function`'s arguments, returns its compiled form."""
+    return overload(function, strict=False)
+
+
+def require_table(name: str, table: Any) -> None:
+    numeric = (types.Integer, types.Float)
+    if not (
+        isinstance(table, types.Array) and table.ndim == 2 and isinstance(table.dtype, numeric)
+    ):
+        raise TypingError(f"{name} must be a 2-D array of integers or floats, not {table}")
+
+
+def _holds_integers(kind: Any) -> bool:
+    if isinstance(kind, types.Tuple | types.UniTuple):
+        return all(map(_holds_integers, kind.types))
+    if isinstance(kind, types.List | types.Array):
+        return _holds_integers(kind.dtype)
+    return isinstance(kind, types.Integer)
+
+
+@compiles(arguments.as_integers)
+def _as_integers(name: Any, values: Any) -> Any:
+    if not _holds_integers(values):
+        raise TypingError(f"tours, cuts and sites must hold integers, not {values}")
+    return lambda name, values: np.asarray(values)
+
+
+@compiles(arguments.as_tours)
+def _as_tours(name: Any, values: Any) -> Any:
+    def keep(name: str, values: Any) -> np.ndarray:
+        if values.ndim > 2 or not values.shape[-1]:
+            raise ValueError("tours must have shape (n,) or (size, n) with n > 0")
+        return np.ascontiguousarray(values)
+
+    def narrow(name: str, values: Any) -> np.ndarray:
+        wide = as_integers(name, values)
+        tours = np.empty(wide.shape, np.int32)
+        for i, city in enumerate(wide.flat):
+            tours.flat[i] = np.int32(city) if 0 <= city < 2**31 else -1
+        return as_tours(name, tours)
+
+    ready = isinstance(values, types.Array) and values.dtype == types.int32
+    return keep if ready else narrow
+
+
+@compiles(arguments.as_parents)
+def _as_parents(a: Any, b: Any) -> Any:
+    def convert(a: Any, b: Any) -> tuple[np.ndarray, np.ndarray]:
+        first, second = as_tours("a", a), as_tours("b", b)
+        if first.shape != second.shape:
+            raise ValueError("a and b must have the same shape")
+        return first, second
+
+    return convert
+
+
+@compiles(arguments.as_pairs)
+def _as_pairs(name: Any, values: Any, tours: Any) -> Any:
+    def convert(name: str, values: Any, tours: np.ndarray) -> np.ndarray:
+        given, size = as_integers(name, values), tours.size // tours.shape[-1]
+        if given.shape[-1] != 2 or given.size != 2 * size or given.ndim < tours.ndim:
+            raise ValueError("cuts and sites must hold two positions for each tour")
+        pairs = np.empty((size, 2), np.int64)
+        for i, position in enumerate(given.flat):
+            pairs.flat[i] = position
+        return pairs
+
+    return convert
+
+
+@compiles(arguments.check_pairs)
+def _check_pairs(name: Any, pairs: Any, n: Any, ordered: Any) -> Any:
+    def check(name: str, pairs: np.ndarray, n: int, ordered: bool) -> None:
+        for row in range(len(pairs)):
+            if not valid_pair(pairs[row, 0], pairs[row, 1], n, ordered):
+                raise ValueError("cuts and sites must be in 0..n-1, and cuts must have lo <= hi")
+
+    return check
+
+
+@compiles(arguments.check_permutations)
+def _check_permutations(name: Any, tours: Any) -> Any:
+    def check(name: str, tours: np.ndarray) -> None:
+        n = tours.shape[-1]
+        scratch = np.empty(scratch_size(n), np.int32)
+        rows = tours.reshape(-1, n)
+        for row in range(len(rows)):
+            if not is_permutation(rows[row], scratch):
+                raise ValueError("a tour is not a permutation of 0..n-1")
+
+    return check
+
+
+@compiles(arguments.as_matrix)
+def _as_matrix(values: Any, n: Any) -> Any:
+    def check(values: Any, n: int) -> np.ndarray:
+        if values.shape[0] != n or values.shape[1] != n:
+            raise ValueError("tours of n cities need a matrix of shape (n, n)")
+        return values
+
+    return check
+
+
+@compiles(arguments.as_points)
+def _as_points(values: Any, metric: Any) -> Any:
+    def convert(values: Any, metric: str) -> tuple[np.ndarray, int, int]:
+        norm = rounding = needed = -1
+        for i, name in enumerate(_METRIC_NAMES):
+            if name == metric:
+                norm, rounding, needed = _METRIC_RULES[i]
+        if norm < 0:
+            raise ValueError("metric must be a key of fastga.metrics.METRICS")
+        if not values.shape[1] or (needed and needed != values.shape[1]):
+            raise ValueError("points have the wrong number of coordinates for the metric")
+        points: Any = np.empty(values.shape)
+        for row in range(len(points)):
+            for axis in range(points.shape[1]):
+                points[row, axis] = values[row, axis]
+                if not abs(points[row, axis]) <= MAX_COORDINATE:
+                    raise ValueError("points must be finite and within ±1e150")
+            if norm == Norm.HAVERSINE and abs(points[row, 0]) > 90:
+                raise ValueError("a latitude is beyond 90: are lat and lon swapped?")
+        return points, norm, rounding
+
+    return convert
+
+
+@compiles(arguments.check_point_count)
+def _check_point_count(points: Any, n: Any) -> Any:
+    def check(points: np.ndarray, n: int) -> None:
+        if len(points) != n:
+            raise ValueError("tours of n cities need n points")
+
+    return check
+
+
+@compiles(arguments.refuse_nan)
+def _refuse_nan(matrix: Any, tours: Any, lengths: Any) -> Any:
+    def refuse(matrix: np.ndarray, tours: np.ndarray, lengths: np.ndarray) -> None:
+        raise ValueError("a tour's costs in the matrix add up to NaN")
+
+    return refuse

@@ -3,25 +3,33 @@
 Legs are added in tour order, the closing leg last, so every caller gets the same float.
 """
 
+from typing import Any
+
 import numpy as np
-from numba import prange
+from numba import prange, types
+from numba.core.errors import TypingError
 from numpy import uint32 as index
 from numpy.typing import ArrayLike
 
 from fastga.jit import helper, inline
+from fastga.jit.dual import dual
 from fastga.jit.parallel import parallel, share
+from fastga.jit.simd import sqrt4
 from fastga.metrics import Norm
 from fastga.ops.arguments import (
     as_matrix,
     as_points,
     as_tours,
-    check_no_nan,
     check_one_source,
     check_permutations,
     check_point_count,
+    refuse_nan,
 )
-from fastga.ops.distances import distance
-from fastga.ops.permutation_rows import is_permutation
+from fastga.ops.compiled_arguments import compiles, require_table
+from fastga.ops.distances import distance, plane_square, rounded
+from fastga.ops.permutation_rows import is_permutation, scratch_size
+
+_STEPS = 2  # nanoseconds a city, roughly
 
 
 @inline
@@ -37,10 +45,10 @@ def matrix_length(tour: np.ndarray, matrix: np.ndarray) -> float:
 
 
 @inline
-def _integer_length(tour: np.ndarray, matrix: np.ndarray) -> tuple[int, bool]:
+def _integer_length(tour: np.ndarray, matrix: np.ndarray) -> tuple[np.int64, bool]:
     """The length modulo 2**64, and whether that is the length itself."""
     n = len(tour)
-    total = high = 0
+    total = high = np.int64(0)
     here = tour[n - 1]
     for i in range(n if n > 1 else 0):
         cost = matrix[index(here), index(tour[i])]
@@ -48,26 +56,27 @@ def _integer_length(tour: np.ndarray, matrix: np.ndarray) -> tuple[int, bool]:
         high += np.int64(cost >> np.uint8(32)) if matrix.itemsize == 8 else 0
         here = tour[i]
     # The high halves cannot overflow, and the low halves carry at most n into them.
-    return total, matrix.itemsize < 8 or abs((total >> 32) - high) <= n
-
-
-@inline
-def _sum_distances(tour: np.ndarray, points: np.ndarray, norm: int, rounding: int) -> float:
-    n = len(tour)
-    total = 0.0
-    for i in range(n):
-        total += distance(points, tour[i], tour[index(i + 1 if i + 1 < n else 0)], norm, rounding)
-    return total
+    return total, matrix.itemsize < 8 or bool(abs((total >> 32) - high) <= n)
 
 
 @helper
 def points_length(tour: np.ndarray, points: np.ndarray, norm: int, rounding: int) -> float:
     """The length of one valid tour through checked points."""
-    if len(tour) == 1:
-        return 0.0
-    if norm == Norm.EUCLIDEAN and points.shape[1] == 2:  # in this copy the tests fold away
-        return _sum_distances(tour, points, norm, rounding)
-    return _sum_distances(tour, points, norm, rounding)
+    n = len(tour)
+    total, done = 0.0, 0
+    if norm == Norm.EUCLIDEAN and points.shape[1] == 2:  # roots are the cost: take four at once
+        while done + 4 < n:
+            a, b, c = tour[index(done)], tour[index(done + 1)], tour[index(done + 2)]
+            d, e = tour[index(done + 3)], tour[index(done + 4)]
+            ab, bc = plane_square(points, a, b), plane_square(points, b, c)
+            cd, de = plane_square(points, c, d), plane_square(points, d, e)
+            ab, bc, cd, de = sqrt4((ab, bc, cd, de))
+            total = total + rounded(ab, rounding) + rounded(bc, rounding)
+            total = total + rounded(cd, rounding) + rounded(de, rounding)
+            done += 4
+    for i in range(done, n if n > 1 else 0):
+        total += distance(points, tour[i], tour[i + 1 if i + 1 < n else 0], norm, rounding)
+    return total
 
 
 @parallel
@@ -76,9 +85,9 @@ def _float_lengths(parts: int, tours: np.ndarray, matrix: np.ndarray, out: np.nd
     size, n = tours.shape
     faults = 0
     for part in prange(parts):
-        seen = np.empty(n, np.uint8)
+        scratch = np.empty(scratch_size(n), np.int32)
         for row in share(part, parts, size):
-            valid = is_permutation(tours[row], seen)
+            valid = is_permutation(tours[row], scratch)
             out[row] = matrix_length(tours[row], matrix) if valid else np.nan
             faults += np.isnan(out[row])
     return faults
@@ -90,10 +99,10 @@ def _integer_lengths(parts: int, tours: np.ndarray, matrix: np.ndarray, out: np.
     size, n = tours.shape
     faults = 0
     for part in prange(parts):
-        seen = np.empty(n, np.uint8)
+        scratch = np.empty(scratch_size(n), np.int32)
         for row in share(part, parts, size):
             exact = False
-            if is_permutation(tours[row], seen):
+            if is_permutation(tours[row], scratch):
                 out[row], exact = _integer_length(tours[row], matrix)
             faults += not exact
     return faults
@@ -107,13 +116,59 @@ def _points_lengths(
     size, n = tours.shape
     faults = 0
     for part in prange(parts):
-        seen = np.empty(n, np.uint8)
+        scratch = np.empty(scratch_size(n), np.int32)
         for row in share(part, parts, size):
-            if is_permutation(tours[row], seen):
+            if is_permutation(tours[row], scratch):
                 out[row] = points_length(tours[row], points, norm, rounding)
             else:
                 faults += 1
     return faults
+
+
+def _long_lengths(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """Lengths of any size, as Python ints."""
+    return matrix[rows, np.roll(rows, -1, axis=1)].sum(axis=1, dtype=object)
+
+
+@compiles(_long_lengths)
+def _refuse_long_lengths(rows: Any, matrix: Any) -> Any:
+    def refuse(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+        if len(rows):  # always so; the other branch gives Numba the type of the result
+            raise OverflowError("a tour's length does not fit in int64: use a matrix of floats")
+        return np.empty(0, np.int64)
+
+    return refuse
+
+
+@dual
+def _from_floats(tours: np.ndarray, matrix: np.ndarray) -> Any:
+    rows = tours.reshape(-1, len(matrix))
+    out = np.empty(len(rows))
+    if _float_lengths(_STEPS * rows.size, rows, matrix, out):
+        check_permutations("tours", tours)
+        refuse_nan(matrix, rows, out)
+    return out[0] if tours.ndim == 1 else out
+
+
+@dual
+def _from_integers(tours: np.ndarray, matrix: np.ndarray) -> Any:
+    rows = tours.reshape(-1, len(matrix))
+    out = np.empty(len(rows), np.int64)
+    if _integer_lengths(_STEPS * rows.size, rows, matrix, out):
+        check_permutations("tours", tours)
+        out = _long_lengths(rows, matrix)
+    return out[0] if tours.ndim == 1 else out
+
+
+@dual
+def _from_points(tours: np.ndarray, points: ArrayLike, metric: str) -> Any:
+    places, norm, rounding = as_points(points, metric)
+    check_point_count(places, tours.shape[-1])
+    rows = tours.reshape(-1, len(places))
+    out = np.empty(len(rows))
+    if _points_lengths(_STEPS * rows.size, rows, places, norm, rounding, out):
+        check_permutations("tours", tours)
+    return out[0] if tours.ndim == 1 else out
 
 
 def tour_lengths(
@@ -122,28 +177,49 @@ def tour_lengths(
     *,
     points: ArrayLike | None = None,
     metric: str = "euclidean",
-) -> np.ndarray:
-    """The length of each closed tour; a scalar for a single tour."""
+) -> Any:
+    """The length of each tour, with the leg from its last city to its first; a scalar for one tour.
+
+    `matrix[i, j]` is the cost from i to j. Integer costs give exact int64 lengths, or Python ints
+    if any is too long for that. Float costs, and `points` under a `metric`, give float64.
+
+    >>> tour_lengths([[0, 1, 2], [0, 2, 1]], [[0, 1, 9], [9, 0, 2], [3, 9, 0]]).tolist()
+    [6, 27]
+    >>> float(tour_lengths([0, 1, 2], points=[(0, 0), (3, 0), (3, 4)]))
+    12.0
+    """
     check_one_source(matrix, points, metric)
     checked = as_tours("tours", tours)
-    n = checked.shape[-1]
-    rows = checked.reshape(-1, n)
     if points is not None:
-        places, norm, rounding = as_points(points, metric)
-        check_point_count(places, n)
-        out = np.empty(len(rows))
-        if _points_lengths(2 * rows.size, rows, places, norm, rounding, out):
-            check_permutations("tours", checked)
-    else:
-        costs = as_matrix(matrix, n)
-        if costs.dtype.kind == "f":
-            out = np.empty(len(rows))
-            if _float_lengths(rows.size, rows, costs, out):
-                check_permutations("tours", checked)
-                check_no_nan(costs, rows, out)
-        else:
-            out = np.empty(len(rows), np.int64)
-            if _integer_lengths(rows.size, rows, costs, out):
-                check_permutations("tours", checked)
-                out = costs[rows, np.roll(rows, -1, axis=1)].sum(axis=1, dtype=object)
-    return out if checked.ndim == 2 else out[0]
+        return _from_points(checked, points, metric)
+    costs = as_matrix(matrix, checked.shape[-1])
+    return (_from_floats if costs.dtype.kind == "f" else _from_integers)(checked, costs)
+
+
+@compiles(tour_lengths)
+def _compiled_tour_lengths(
+    tours: Any, matrix: Any = None, points: Any = None, metric: Any = "euclidean"
+) -> Any:
+    no_matrix, no_points = (
+        source is None or isinstance(source, types.NoneType | types.Omitted)
+        for source in (matrix, points)
+    )
+    if no_matrix == no_points:
+        raise TypingError("tour_lengths needs either matrix or points")
+    if no_matrix:
+        require_table("points", points)
+        return lambda tours, matrix=None, points=None, metric="euclidean": _from_points(
+            as_tours("tours", tours), points, metric
+        )
+    require_table("matrix", matrix)
+    if not isinstance(metric, str | types.Omitted):
+        raise TypingError("metric applies to points, not to a matrix")
+    add_up = _from_floats if isinstance(matrix.dtype, types.Float) else _from_integers
+
+    def from_matrix(
+        tours: Any, matrix: Any = None, points: Any = None, metric: str = "euclidean"
+    ) -> Any:
+        checked = as_tours("tours", tours)
+        return add_up(checked, as_matrix(matrix, checked.shape[-1]))
+
+    return from_matrix

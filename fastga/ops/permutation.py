@@ -1,17 +1,17 @@
 """Crossovers and mutations of tours, over whole populations.
 
-Each takes one tour of shape (n,) or a population of shape (size, n), and returns new int32 arrays of
-that shape. `cuts` holds (lo, hi) for each tour, and names positions lo..hi, both included.
+Each takes one tour of shape (n,) or a population of shape (size, n), and returns new int32 arrays
+of that shape. `cuts` holds (lo, hi) for each tour, and names positions lo..hi, both included.
 """
 
 import numpy as np
 from numba import prange
 from numpy.typing import ArrayLike
 
-from fastga.jit import inline
+from fastga.jit.dual import dual, dual_step
 from fastga.jit.parallel import parallel, share
+from fastga.ops import compiled_arguments  # noqa: F401 (it teaches Numba the checks)
 from fastga.ops.arguments import as_pairs, as_parents, as_tours, check_pairs, check_permutations
-from fastga.ops.compiled_arguments import jitable
 from fastga.ops.permutation_rows import (
     CX,
     OX,
@@ -22,14 +22,10 @@ from fastga.ops.permutation_rows import (
     is_permutation,
     scratch_size,
     swap_row,
+    valid_pair,
 )
 
 Children = tuple[np.ndarray, np.ndarray]
-
-
-@inline
-def _valid_pair(i: int, j: int, n: int, ordered: bool) -> bool:
-    return 0 <= i < n and 0 <= j < n and (i <= j or not ordered)
 
 
 @parallel
@@ -46,17 +42,13 @@ def _cross_all(
     size, n = a.shape
     invalid = 0
     for part in prange(parts):
-        seen, scratch = np.empty(n, np.uint8), np.empty(scratch_size(n), np.int32)
+        scratch = np.empty(scratch_size(n), np.int32)
         for row in share(part, parts, size):
             lo, hi = cuts[row, 0], cuts[row, 1]
-            if (
-                _valid_pair(lo, hi, n, True)
-                and is_permutation(a[row], seen)
-                and is_permutation(b[row], seen)
-            ):
-                cross_rows(kind, a[row], b[row], lo, hi, first[row], second[row], scratch)
-            else:
-                invalid += 1
+            invalid += not (
+                valid_pair(lo, hi, n, True)
+                and cross_rows(kind, a[row], b[row], lo, hi, first[row], second[row], scratch)
+            )
     return invalid
 
 
@@ -68,10 +60,10 @@ def _mutate_all(
     size, n = tours.shape
     invalid = 0
     for part in prange(parts):
-        seen = np.empty(n, np.uint8)
+        scratch = np.empty(scratch_size(n), np.int32)
         for row in share(part, parts, size):
             i, j = pairs[row, 0], pairs[row, 1]
-            if not (_valid_pair(i, j, n, inverting) and is_permutation(tours[row], seen)):
+            if not (valid_pair(i, j, n, inverting) and is_permutation(tours[row], scratch)):
                 invalid += 1
             elif inverting:
                 invert_row(tours[row], i, j, out[row])
@@ -81,7 +73,7 @@ def _mutate_all(
     return invalid
 
 
-@jitable
+@dual_step
 def _cross(kind: int, a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
     n = a.shape[-1]
     first, second = np.empty(a.shape, np.int32), np.empty(a.shape, np.int32)
@@ -93,7 +85,7 @@ def _cross(kind: int, a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Childre
     return first, second
 
 
-@jitable
+@dual_step
 def _mutate(inverting: bool, tours: ArrayLike, name: str, positions: ArrayLike) -> np.ndarray:
     old = as_tours("tours", tours)
     pairs, n = as_pairs(name, positions, old), old.shape[-1]
@@ -104,7 +96,7 @@ def _mutate(inverting: bool, tours: ArrayLike, name: str, positions: ArrayLike) 
     return new
 
 
-@jitable
+@dual
 def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """Partially mapped crossover (Goldberg and Lingle 1985).
 
@@ -118,7 +110,7 @@ def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     return _cross(PMX, x, y, as_pairs("cuts", cuts, x))
 
 
-@jitable
+@dual
 def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """Order crossover (Davis 1985).
 
@@ -132,7 +124,7 @@ def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     return _cross(OX, x, y, as_pairs("cuts", cuts, x))
 
 
-@jitable
+@dual
 def cx(a: ArrayLike, b: ArrayLike) -> Children:
     """Cycle crossover (Oliver, Smith and Holland 1987).
 
@@ -146,7 +138,7 @@ def cx(a: ArrayLike, b: ArrayLike) -> Children:
     return _cross(CX, x, y, np.zeros((x.size // x.shape[-1], 2), np.int64))
 
 
-@jitable
+@dual
 def invert(tours: ArrayLike, cuts: ArrayLike) -> np.ndarray:
     """Reverse the cities between the cuts.
 
@@ -156,7 +148,7 @@ def invert(tours: ArrayLike, cuts: ArrayLike) -> np.ndarray:
     return _mutate(True, tours, "cuts", cuts)
 
 
-@jitable
+@dual
 def swap(tours: ArrayLike, sites: ArrayLike) -> np.ndarray:
     """Exchange the cities at two positions, given in either order.
 

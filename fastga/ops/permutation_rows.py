@@ -1,20 +1,27 @@
-"""The permutation operators on one row, for compiled callers. Nothing here validates.
+"""The permutation operators on one row, for compiled callers. Shapes and cuts are not checked.
 
-Rows are contiguous int32 permutations of 0..n-1, `0 <= lo <= hi < n`, a child shares no memory with
-its parents, and `scratch` is int32 of at least `scratch_size(n)`, with any contents.
+Rows are contiguous int32 of one length n, `0 <= lo <= hi < n`, a child shares no memory with its
+parents, and `scratch` is int32 of at least `scratch_size(n)`, with any contents.
 """
 
 import numpy as np
 from numpy import uint32 as index  # an unsigned index spares Numba's test for a negative one
 
-from fastga.jit import helper, inline
+from fastga.jit import inline, kernel
 
 PMX, OX, CX = range(3)
+
+Pair = tuple[np.ndarray, np.ndarray]
 
 
 @inline
 def scratch_size(n: int) -> int:
-    return 2 * n + 2
+    return 5 * n + 2
+
+
+@inline
+def valid_pair(i: int, j: int, n: int, ordered: bool) -> bool:
+    return 0 <= i < n and 0 <= j < n and (i <= j or not ordered)
 
 
 @inline
@@ -38,59 +45,91 @@ def invert_row(tour: np.ndarray, lo: int, hi: int, child: np.ndarray) -> None:
 
 
 @inline
-def _pmx_child(
-    a: np.ndarray, b: np.ndarray, lo: int, hi: int, child: np.ndarray, place: np.ndarray
-) -> None:
-    # Swapping each of b's cities into place follows every chain of the mapping exactly once.
-    copy_row(a, child)
-    for i in range(len(a)):
-        place[index(a[i])] = i
-    for i in range(lo, hi + 1):
-        wanted, ousted = b[index(i)], child[index(i)]
-        vacated = place[index(wanted)]
-        child[index(vacated)] = ousted
-        place[index(ousted)] = vacated
-        child[index(i)] = wanted
-
-
-@inline
-def _ox_child(
-    a: np.ndarray, b: np.ndarray, lo: int, hi: int, child: np.ndarray, scratch: np.ndarray
-) -> None:
-    n = len(a)
-    free, kept = scratch[:n], scratch[n:]
+def _locate(row: np.ndarray, place: np.ndarray) -> bool:
+    """Set `place[city]` to each city's position, and tell whether the row is a permutation."""
+    n = len(row)
     for city in range(n):
-        free[city] = 1
-    for city in b[lo : hi + 1]:
-        free[index(city)] = 0
-    count = 0
-    for stretch in (a[hi + 1 :], a[: hi + 1]):
-        for city in stretch:  # always write, and advance only past a free city: no branch
-            kept[np.uint64(count)] = city
-            count += free[index(city)]
-    tail = n - 1 - hi
-    copy_row(kept[:tail], child[hi + 1 :])
-    copy_row(kept[tail:count], child)
-    copy_row(b[lo : hi + 1], child[lo:])
+        place[city] = -1
+    for i in range(n):
+        place[min(index(row[i]), index(n))] = i  # whatever is out of range lands in a spare slot
+    signs = np.int32(0)
+    for city in range(n):
+        signs = np.int32(signs | place[city])
+    return bool(signs >= 0)
 
 
 @inline
-def _cx_children(
-    a: np.ndarray, b: np.ndarray, first: np.ndarray, second: np.ndarray, place: np.ndarray
-) -> None:
-    copy_row(b, first)
-    copy_row(a, second)
+def is_permutation(row: np.ndarray, scratch: np.ndarray) -> bool:
+    n = len(row)
+    if n > 64:
+        return _locate(row, scratch)
+    seen, largest = np.uint64(0), index(0)  # one bit a city stays in vector registers
+    for i in range(n):
+        seen |= np.uint64(1) << np.uint64(row[i] & 63)
+        largest = max(largest, index(row[i]))
+    return bool(largest < n and seen == ~np.uint64(0) >> np.uint64(64 - n))
+
+
+@inline
+def _pull(child: np.ndarray, place: np.ndarray, i: np.uint32, wanted: int) -> None:
+    """Swap the wanted city into position i, where it stays."""
+    ousted, vacated = child[i], place[index(wanted)]
+    child[index(vacated)] = ousted
+    place[index(ousted)] = vacated
+    child[i] = wanted
+
+
+@inline
+def _pmx(parents: Pair, places: Pair, lo: int, hi: int, children: Pair) -> None:
+    # Swapping the other parent's segment into place follows every chain of the mapping once.
+    (a, b), (first, second) = parents, children
     for i in range(len(a)):
-        place[index(a[i])] = i
+        first[i], second[i] = a[i], b[i]
+    for i in range(lo, hi + 1):
+        _pull(first, places[0], index(i), b[index(i)])
+        _pull(second, places[1], index(i), a[index(i)])
+
+
+@inline
+def _ox(
+    own: np.ndarray,
+    donor: np.ndarray,
+    in_donor: np.ndarray,
+    lo: int,
+    hi: int,
+    child: np.ndarray,
+    queue: np.ndarray,
+) -> None:
+    # The cities outside the donor's segment queue up in the middle third, in their own order.
+    # Each is written, and overwritten if it is not wanted: a branch would be mispredicted.
+    n = len(own)
+    end = np.uint64(n)
+    for start, stop in ((hi + 1, n), (np.int64(0), hi + 1)):
+        for i in range(start, stop):
+            city = own[np.uint64(i)]
+            queue[end] = city
+            end += np.uint64(index(in_donor[index(city)] - lo) > index(hi - lo))
+    after, before = queue[n - hi - 1 :], queue[2 * n - hi - 1 :]
+    for i in range(n):
+        early, inside, late = before[i], donor[i], after[i]
+        child[i] = early if index(i) < index(lo) else late if index(i) > index(hi) else inside
+
+
+@inline
+def _cx(parents: Pair, in_a: np.ndarray, children: Pair, following: np.ndarray) -> None:
+    (a, b), (first, second) = parents, children
+    for i in range(len(a)):
+        following[i] = in_a[index(b[i])]
     at = index(0)
-    while True:
-        first[at], second[at] = a[at], b[at]
-        at = index(place[index(b[at])])
-        if at == 0:
-            break
+    while following[at] >= 0:  # -1 marks the cycle
+        here, at = at, index(following[at])
+        following[here] = -1
+    for i in range(len(a)):
+        x, y = a[i], b[i]
+        first[i], second[i] = (x, y) if following[i] < 0 else (y, x)
 
 
-@helper
+@kernel
 def cross_rows(
     kind: int,
     a: np.ndarray,
@@ -100,31 +139,21 @@ def cross_rows(
     first: np.ndarray,
     second: np.ndarray,
     scratch: np.ndarray,
-) -> None:
-    """Write both children of a and b under `kind`: PMX, OX or CX (which ignores the cuts)."""
-    if kind == PMX:
-        _pmx_child(a, b, lo, hi, first, scratch)
-        _pmx_child(b, a, lo, hi, second, scratch)
-    elif kind == OX:
-        _ox_child(a, b, lo, hi, first, scratch)
-        _ox_child(b, a, lo, hi, second, scratch)
-    else:
-        _cx_children(a, b, first, second, scratch)
+) -> bool:
+    """Write both children of a and b under `kind`: PMX, OX or CX (which ignores the cuts).
 
-
-@inline
-def is_permutation(row: np.ndarray, seen: np.ndarray) -> bool:
-    """Whether any int32 row is a permutation. `seen` is uint8 scratch space of the same length."""
-    n = len(row)
-    largest = index(0)
-    for i in range(n):
-        largest = max(largest, index(row[i]))
-        seen[i] = 0
-    if largest >= n:
+    Returns False, and writes no child, unless both parents are permutations. Every crossover needs
+    each city's position, so that check is almost free.
+    """
+    n = len(a)
+    in_a, in_b, spare = scratch, scratch[n + 1 :], scratch[2 * n + 2 :]
+    if not (_locate(a, in_a) and _locate(b, in_b)):
         return False
-    for i in range(n):
-        seen[index(row[i])] = 1
-    everyone = np.uint8(1)
-    for i in range(n):
-        everyone = np.uint8(everyone & seen[i])
-    return everyone == 1
+    if kind == PMX:
+        _pmx((a, b), (in_a, in_b), lo, hi, (first, second))
+    elif kind == OX:
+        _ox(a, b, in_b, lo, hi, first, spare)
+        _ox(b, a, in_a, lo, hi, second, spare)
+    else:
+        _cx((a, b), in_a, (first, second), spare)
+    return True

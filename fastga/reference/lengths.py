@@ -10,10 +10,10 @@ from fastga.ops.arguments import (
     as_matrix,
     as_points,
     as_tours,
-    check_no_nan,
     check_one_source,
     check_permutations,
     check_point_count,
+    refuse_nan,
 )
 
 RADIANS = np.pi / 180
@@ -79,8 +79,8 @@ def tour_lengths(
     if matrix is not None:
         costs = as_matrix(matrix, n)
         lengths = _totals(costs[rows, np.roll(rows, -1, axis=1)])
-        if costs.dtype.kind == "f":
-            check_no_nan(costs, rows, lengths)
+        if costs.dtype.kind == "f" and np.isnan(lengths).any():
+            refuse_nan(costs, rows, lengths)
     else:
         places, norm, rounding = as_points(points, metric)
         check_point_count(places, n)

@@ -1,0 +1,28 @@
+"""Functions that are plain Python to Python, and compiled to a user's `@njit` code.
+
+From Python they accept anything array-like and explain their errors, which a kernel cannot do.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import types
+from numba.core.typing.templates import infer_global
+from numba.extending import is_jitted, register_jitable
+
+from fastga.jit.decorators import allocating_kernel
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def dual(function: F) -> F:
+    """An entry point. Compiled callers get a kernel of the same text, which is cached on disk."""
+    compiled = vars(function)["compiled"] = allocating_kernel(function)  # Numba holds it weakly
+    if is_jitted(compiled):
+        infer_global(function, types.Dispatcher(compiled))
+    return function
+
+
+def dual_step(function: F) -> F:
+    """A step that entry points share. Copying it into each spares LLVM a pass over its callees."""
+    return cast(F, register_jitable(inline="always")(function))
