@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba import types
-from numba.core.typing.templates import infer_global
 from numba.extending import is_jitted, register_jitable
 
 from fastga.jit.decorators import allocating_kernel
@@ -17,9 +16,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def dual(function: F) -> F:
     """An entry point. Compiled callers get a kernel of the same text, which is cached on disk."""
-    compiled = vars(function)["compiled"] = allocating_kernel(function)  # Numba holds it weakly
-    if is_jitted(compiled):
-        infer_global(function, types.Dispatcher(compiled))
+    compiled = allocating_kernel(function)
+    if is_jitted(compiled):  # the type holds the kernel only weakly
+        vars(function).update(_numba_type_=types.Dispatcher(compiled), _compiled=compiled)
     return function
 
 

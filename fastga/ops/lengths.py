@@ -38,7 +38,7 @@ def matrix_length(tour: np.ndarray, matrix: np.ndarray) -> float:
     n = len(tour)
     if n == 1:
         return 0.0
-    total = 0.0
+    total = np.float64(0)
     for i in range(n - 1):
         total += matrix[index(tour[i]), index(tour[i + 1])]
     return total + matrix[index(tour[n - 1]), index(tour[0])]
