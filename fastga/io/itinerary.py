@@ -45,7 +45,7 @@ def format_csv(problem: Problem, tour: np.ndarray) -> Iterator[str]:
 
 def _sheet_rows(sheet: Sheet, delimiter: str) -> tuple[list[str], list[str]]:
     rows: list[str] = []
-    for columns in sheet.blocks():
+    for columns in sheet.cells():
         rows += map(delimiter.join, zip(*(_cells(c, delimiter) for c in columns), strict=True))
     return list(sheet.headings), rows
 

@@ -4,6 +4,7 @@ import csv
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from fastga.io.numerals import Numerals, is_number
 
 SPACES = " "  # as a delimiter: any run of white space
 
+T = TypeVar("T")
 Record = tuple[int, list[str]]  # a row's last line, counted from 1, and its cells
 
 _BLOCK_CELLS = 30_000
@@ -71,12 +73,6 @@ class Sheet:
         """Each row, with a cell for each column."""
         return self._rows(self.text.split("\n"), self.first)
 
-    def blocks(self) -> Iterator[list[Sequence[str]]]:
-        """The cells column by column, some hundreds of rows at a time."""
-        rows = (cells for _, cells in self.rows())
-        while block := list(itertools.islice(rows, 500)):
-            yield list(zip(*block, strict=True))
-
     def number(self, cells: list[str], column: int, hemispheres: str = "") -> float:
         """The value of one cell of a row."""
         try:
@@ -90,37 +86,50 @@ class Sheet:
     ) -> tuple[np.ndarray, list[str]]:
         """The numbers in `columns` and the text in the column `label`.
 
-        NumPy reads each regular block of lines at speed. The rows of any other block go to
-        `parse`, with their positions, and what it cannot read is reported with its line.
+        Rows that are not plain go to `parse`, with their positions.
         """
-        lines, at = self.text.split("\n"), self.first
-        size = 1 + _BLOCK_CELLS // len(self.headings)
         blocks: list[np.ndarray] = [np.empty((0, len(columns)))]
         labels: list[str] = []
         count = 0
-        while at < len(lines):
-            stop = at + size
-            if regular := self._regular(lines[at:stop], columns, label):
-                block, texts = regular
+        for plain, rows in self._blocks(lambda lines: self._plain_numbers(lines, columns, label)):
+            if plain:
+                numbers, texts = plain
             else:
-                numbers: list[list[float]] = []
-                texts = []
-                for line, cells in self._rows(lines, at):
+                numbers, texts = np.empty((len(rows), len(columns))), []
+                for k, (line, cells) in enumerate(rows):
                     try:
-                        numbers.append(parse(cells, count + len(numbers)))
+                        numbers[k] = parse(cells, count + k)
                     except ValueError as error:
                         raise ValueError(f"line {line}: {error}") from None
                     texts += [] if label is None else [cells[label]]
-                    if line >= stop:
-                        stop = line
+            blocks.append(numbers)
+            labels += texts
+            count += len(numbers)
+        return np.concatenate(blocks), labels
+
+    def cells(self) -> Iterator[Sequence[Sequence[str]]]:
+        """The text of every cell: blocks of rows, each as a list of columns."""
+        for plain, rows in self._blocks(self._plain_cells):
+            yield plain or list(zip(*(cells for _, cells in rows), strict=True))
+
+    def _blocks(
+        self, load: Callable[[list[str]], T | None]
+    ) -> Iterator[tuple[T | None, list[Record]]]:
+        """For each block of lines, what `load` makes of it at speed, or else its rows."""
+        lines, at = self.text.split("\n"), self.first
+        size = 1 + _BLOCK_CELLS // len(self.headings)
+        while at < len(lines):
+            stop, rows = at + size, []
+            if (plain := load(lines[at:stop])) is None:
+                for row in self._rows(lines, at):
+                    rows.append(row)
+                    if row[0] >= stop:
+                        stop = row[0]
                         break
                 else:
                     stop = len(lines)
-                block = np.array(numbers).reshape(-1, len(columns))
-            blocks.append(block)
-            labels += texts
-            at, count = stop, count + len(block)
-        return np.concatenate(blocks), labels
+            yield plain, rows
+            at = stop
 
     def _rows(self, lines: list[str], first: int) -> Iterator[Record]:
         width = len(self.headings)
@@ -134,50 +143,60 @@ class Sheet:
                 raise ValueError(f"line {line}: expected {width} cells, found {len(cells)}")
             yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
 
-    def _regular(
+    def _plain_numbers(
         self, lines: list[str], columns: list[int], label: int | None
     ) -> tuple[np.ndarray, list[str]] | None:
-        """A block with one full row to a line and plain numbers; None for any other."""
-        padding = self.delimiter + " \t"
-        lines = [line for line in lines if line.strip(padding)]
-        if not lines or lines[-1].count('"') % 2:
-            return None
-        text = "\n".join(lines)
-        # NumPy takes a quotation mark after a space for text, and a comment for a row.
-        if self.delimiter == SPACES:
-            if "#" in text:
-                return None
-        elif f'{self.delimiter} "' in text:
-            return None
         swap = self.numerals.decimal == ","
         if self.numerals.decimal is None or (swap and self.delimiter == ","):
             return None
-        wanted = set(columns)
-        kinds = [
-            "f8" if c in wanted else "O" if c == label else "U1" for c in range(len(self.headings))
-        ]
+        wanted, width = set(columns), len(self.headings)
+        kinds = ["f8" if c in wanted else "O" if c == label else "U1" for c in range(width)]
         runs = [(kind, len(list(run))) for kind, run in itertools.groupby(kinds)]
+        fields = [(f"{kind}:{k}", kind, (size,)) for k, (kind, size) in enumerate(runs)]
+        table = self._load(_swap_marks(lines) if swap else lines, fields)
+        if table is None:
+            return None
+        numbers = np.hstack([table[name] for name, kind, _ in fields if kind == "f8"])
+        texts: list[str] = []
+        for name in (name for name, kind, _ in fields if kind == "O"):
+            texts = list(map(str.strip, table[name][:, 0].tolist()))
+        return numbers[:, np.argsort(np.argsort(columns))], _swap_marks(texts) if swap else texts
+
+    def _plain_cells(self, lines: list[str]) -> list[list[str]] | None:
+        table = self._load(lines, [("cells", "O", (len(self.headings),))])
+        if table is None:
+            return None
+        columns = [list(map(str.strip, column)) for column in table["cells"].T.tolist()]
+        # As text, even a comment or an empty row would pass for a city.
+        remarks = any(cell.startswith(("#", "EOF")) for cell in columns[0])
+        return None if remarks or not all(map(any, zip(*columns, strict=True))) else columns
+
+    def _load(
+        self, lines: list[str], fields: list[tuple[str, str, tuple[int]]]
+    ) -> np.ndarray | None:
+        """The lines as NumPy reads them, if each is one full row."""
+        padding = None if self.delimiter == SPACES else self.delimiter + " \t"
+        lines = [line for line in lines if line.strip(padding)]
+        if not lines or lines[-1].count('"') % 2:
+            return None
+        # NumPy takes a comment for a row, and a quotation mark after a space for text.
+        text, spaced = "\n".join(lines), self.delimiter == SPACES
+        if "#" in text if spaced else '"' in text and f'{self.delimiter} "' in text:
+            return None
         try:
             table = np.loadtxt(
-                _swapped(text).split("\n") if swap else lines,
-                [(f"{kind}:{k}", kind, (size,)) for k, (kind, size) in enumerate(runs)],
+                lines,
+                fields,
                 comments=None,
-                delimiter=None if self.delimiter == SPACES else self.delimiter,
+                delimiter=None if spaced else self.delimiter,
                 quotechar='"',
                 ndmin=1,
             )
         except ValueError:
             return None
-        if len(table) != len(lines):
-            return None
-        fields = table.dtype.names or ()
-        numbers = np.hstack([table[field] for field in fields if field.startswith("f8")])
-        texts = [text.strip() for field in fields if field[0] == "O" for text in table[field][:, 0]]
-        if swap and texts:
-            texts = _swapped("\n".join(texts)).split("\n")
-        return numbers[:, np.argsort(np.argsort(columns))], texts
+        return table if len(table) == len(lines) else None
 
 
-def _swapped(text: str) -> str:
-    """The text with its points and commas exchanged."""
-    return text.encode().translate(_SWAP_MARKS).decode()
+def _swap_marks(lines: list[str]) -> list[str]:
+    """The lines with their points and commas exchanged."""
+    return "\n".join(lines).encode().translate(_SWAP_MARKS).decode().split("\n") if lines else []

@@ -18,7 +18,7 @@ _SIGNATURE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 # A line that starts with a word. Starting at the line break makes the search a fast scan.
-_KEYWORD = re.compile(r"\n[ \t]*+(?!(?i:inf|infinity|nan)\b)([A-Za-z_]\w*)[ \t]*:?")
+_KEYWORD = re.compile(r"\n(?![0-9])[ \t]*+(?!(?i:inf|infinity|nan)\b)([A-Za-z_]\w*)[ \t]*:?")
 _SECTIONS = ("NODE_COORD", "EDGE_WEIGHT", "FIXED_EDGES", "DISPLAY_DATA", "TOUR")
 
 # Whether each layout fills the upper triangle row by row, and whether it has the diagonal.
@@ -50,16 +50,23 @@ class _Entry(NamedTuple):
 
     def numbers(self) -> np.ndarray:
         """All the numbers, however they are spread over lines."""
-        parts, start = [np.empty(0)], 0
+        parts = [self._parse([chunk.replace("\n", " ")])[0] for chunk in self._chunks()]
+        return np.concatenate([np.empty(0), *parts])
+
+    def table(self, width: int) -> np.ndarray:
+        """The numbers, with a row for each line."""
+        parts = [self._parse(chunk.split("\n"), width) for chunk in self._chunks()]
+        return np.concatenate([np.empty((0, width)), *parts])
+
+    def _chunks(self) -> Iterator[str]:
+        start = 0
         while start < len(self.text):
             stop = self.text.find("\n", start + _CHUNK) + 1 or len(self.text)
-            if chunk := self.text[start:stop].replace("\n", " ").strip():
-                parts.append(self.parse([chunk])[0])
+            if chunk := self.text[start:stop].strip():
+                yield chunk
             start = stop
-        return np.concatenate(parts)
 
-    def parse(self, lines: list[str], width: int | None = None) -> np.ndarray:
-        """Lines of this entry as rows of numbers."""
+    def _parse(self, lines: list[str], width: int | None = None) -> np.ndarray:
         try:
             values = np.loadtxt(lines, comments=None, ndmin=2)
             if width in (None, values.shape[1]):
@@ -199,8 +206,7 @@ def _dimension(entries: dict[str, _Entry]) -> int | None:
 
 
 def _nodes(section: _Entry, n: int | None, dimensions: int) -> tuple[np.ndarray, np.ndarray]:
-    text = section.text.strip()
-    rows = section.parse(text.split("\n"), 1 + dimensions) if text else np.empty((0, 3))
+    rows = section.table(1 + dimensions)
     if n not in (None, len(rows)):
         raise ValueError(f"DIMENSION is {n}, but {section.keyword} has {len(rows)} rows")
     if not len(rows):

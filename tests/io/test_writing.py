@@ -40,6 +40,12 @@ def test_csv_has_the_users_own_rows(saved, tmp_path, closed, last):
     ]
 
 
+def test_csv_rows_stay_with_their_cities_among_remarks_and_blanks(saved, tmp_path):
+    for remark in ('"","",""', "# west,,"):
+        write(tmp_path / "out.csv", read(saved(f"name,x,y\nA,0,0\n{remark}\nB,1,0\n")), [1, 0])
+        assert [row[0] for row in table(tmp_path / "out.csv")] == ["name", "B", "A"]
+
+
 def test_csv_keeps_a_european_dialect_and_can_be_solved_again(saved, tmp_path):
     write(tmp_path / "a.csv", read(saved("\ufeffx;y\n0;0\n-1,5;0\n")), [1, 0])
     assert (tmp_path / "a.csv").read_bytes().decode() == (
