@@ -21,7 +21,7 @@ def report(task, work, calls=1):
 
 
 def samples(n, rng):
-    """Each kind of file, with all 17 digits of each coordinate: the slowest to convert."""
+    """Each kind of file. All but one have 17 digits a coordinate, the slowest to convert."""
     points = rng.uniform(-80, 80, (n, 2)).tolist()
     rows = "".join(f"{k} {x} {y}\n" for k, (x, y) in enumerate(points, 1))
     tsplib = f"DIMENSION: {n}\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n{rows}EOF\n".encode()
@@ -33,6 +33,8 @@ def samples(n, rng):
         "CSV with semicolons and decimal commas",
         places.replace(",", ";").replace(".", ",").encode(),
     )
+    short = "".join(f"Stop {k},{x:.6f},{y:.6f}\n" for k, (x, y) in enumerate(points))
+    yield "name/lat/lon CSV, six decimals", f"name,lat,lon\n{short}".encode()
     yield "name/lat/lon CSV", places.encode()
 
 

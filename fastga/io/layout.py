@@ -11,6 +11,7 @@ from fastga.limits import MAX_LINE_CHARACTERS
 from fastga.tsp.columns import has_coordinates
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _FEWEST_LINES = 300, 50_000, 20
+_DELIMITERS = ("\t", ";", "|", ",", SPACES)  # those that cells seldom hold come first
 _MISSING = re.compile(r"(?i)nan|#?n/?a|null|none|-+|\?+|#[a-z/0]+[!?]")
 
 
@@ -85,36 +86,39 @@ def _numbers(cells: list[str]) -> int:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """The delimiter under which the rows hold numbers. Commas and spaces also occur in cells."""
-    rows: dict[str, list[list[str]]] = {}
-    for delimiter in ("\t", ";", "|", ",", SPACES):
-        split = (line.split(delimiter) for line in lines if delimiter in line and line[:2] != "# ")
-        numbers = ([c for cell in cells if is_number(c := cell.strip(' "'))] for cells in split)
-        rows[delimiter] = [cells for cells in numbers if len(cells) > 1]
-    most = max(map(len, rows.values()))
+    """The delimiter under which the header names axes, or else the rows hold numbers."""
+    lines = [line[:1000] for line in lines]
+    numbers: dict[str, list[list[str]]] = {}
+    headers: dict[str, int] = {}
+    for delimiter in _DELIMITERS:
+        split = (line.split(None if delimiter == SPACES else delimiter) for line in lines)
+        rows = [[cell.strip(' "') for cell in cells] for cells in split]
+        found = ([cell for cell in cells if is_number(cell)] for cells in rows)
+        numbers[delimiter] = [cells for cells in found if len(cells) > 1]
+        for index, cells in enumerate(rows[:_FEWEST_LINES]):
+            if not _numbers(cells) and has_coordinates(cells):
+                headers[delimiter] = index
+    most = max(map(len, numbers.values()))
     if not most:
-        return max(";,\t|" + SPACES, key=lambda d: sum(d in line for line in lines))
-    for delimiter in "\t;|":
-        if 2 * len(rows[delimiter]) > most:
-            return SPACES if delimiter == "\t" and _tabs_align(lines) else delimiter
-    spaced = [[cell for cell in line.split() if is_number(cell)] for line in lines]
-    rows[SPACES] = [cells for cells in spaced if len(cells) > 1]
-    if 2 * len(rows[","]) > most and any(
-        "," in line and has_coordinates(line.split(",")) for line in lines[:20]
-    ):
-        return ","
-    return max("," + SPACES, key=lambda d: sum(len(cell) for cells in rows[d] for cell in cells))
+        return max(_DELIMITERS, key=lambda d: sum(d in line for line in lines))
+    likely = [d for d in _DELIMITERS if 2 * len(numbers[d]) > most]
+    named = [d for d in _DELIMITERS if d in headers and numbers[d]]
+    delimiter = max(named, key=headers.__getitem__) if named else likely[0]
+    if delimiter == "\t" and _tabs_align(lines, bool(named)):
+        return SPACES
+    if delimiter == "," and not named:  # commas may be decimal marks between spaces
+        return max("," + SPACES, key=lambda d: sum(len(n) for row in numbers[d] for n in row))
+    return delimiter
 
 
-def _tabs_align(lines: list[str]) -> bool:
+def _tabs_align(lines: list[str], named: bool) -> bool:
     """Whether tabs only pad the columns, so that their number means nothing."""
     rows = [line for line in lines if _numbers(line.split()) > 1]
-    tabs = {line.rstrip().count("\t") for line in rows}
-    words = {len(line.split()) for line in rows}
-    if len(words) > 1:
+    if len({len(line.split()) for line in rows}) > 1:
         return False
-    cells = [cell.split() for line in rows for cell in line.split("\t")]
-    return len(tabs) > 1 or any(len(cell) > 1 and all(map(is_number, cell)) for cell in cells)
+    cells = [] if named else [cell.split() for line in rows for cell in line.split("\t")]
+    uneven = len({line.count("\t") for line in rows}) > 1
+    return uneven or any(len(cell) > 1 and all(map(is_number, cell)) for cell in cells)
 
 
 def _first_data(rows: list[Record]) -> int:
@@ -137,6 +141,12 @@ def _shape(cells: list[str]) -> tuple[int, ...]:
 
 def _header(rows: list[Record], delimiter: str, text: str) -> int | None:
     top = _first_data(rows)
+    for index, (_, cells) in enumerate(rows[top : min(_FEWEST_LINES, len(rows) - 1)], top):
+        if not _numbers(cells) and has_coordinates(cells):
+            # Numbers above such a header belong to a title, unless they stand where a city's do.
+            if all(_shape(title) != _shape(rows[index + 1][1]) for _, title in rows[:index]):
+                top = index + 1
+            break
     # A header that names the axes is certain, even if the rows below it are faulty.
     named = [
         index
@@ -187,7 +197,7 @@ def _headings(cells: list[str], body: list[list[str]], delimiter: str) -> list[s
     # R and people leave out the heading of the row labels.
     labels = [row[0] for row in body]
     if all(len(_trimmed(row)) == len(cells) + 1 for row in body):
-        numbered = _is_numbering(labels, 0) or _is_numbering(labels, 1)
+        numbered = delimiter in " \t" and len(labels) > 1 and _is_numbering(labels, 1)
         split_names = delimiter == SPACES and len(join_words(body[0])) == len(cells)
         if numbered or not (split_names or any(map(is_number, labels))):
             return ["", *cells]

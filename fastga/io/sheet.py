@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -45,11 +46,10 @@ def _swallows_rows(lines: Sequence[str], delimiter: str) -> bool:
 
 
 def is_comment(cells: list[str]) -> bool:
-    """A remark or an end mark. A name such as "#1" makes none: its row has numbers."""
-    first = cells[0]
-    if first == "#" or first.startswith("# ") or (first == "EOF" and len(cells) == 1):
-        return True
-    return first.startswith("#") and first[1:2] not in "0123456789" and len(cells) == 1
+    """A remark or an end mark. A cell such as "#1" or "# 1" in a row of several is a name."""
+    if len(cells) == 1:
+        return re.match(r"EOF$|#(?![0-9])", cells[0]) is not None
+    return re.match(r"#$|# (?![0-9])", cells[0]) is not None
 
 
 def join_words(cells: list[str]) -> list[str]:
@@ -135,7 +135,7 @@ class Sheet:
         width = len(self.headings)
         spaced = self.delimiter == SPACES
         for line, cells in records(lines, self.delimiter, first):
-            if is_comment(cells) and (spaced or sum(map(is_number, cells)) < 2):
+            if is_comment(cells) and (spaced or not any(map(is_number, cells))):
                 continue
             if spaced and len(cells) > width:
                 cells = join_words(cells)

@@ -77,6 +77,7 @@ def _coordinates(
             raise ValueError(
                 f"{len(columns)} columns of numbers without a header {shape}: "
                 f"name the coordinates with {OPTION}, by position from 0"
+                + (", or give matrix=True (--matrix)" if layout.height == len(columns) else "")
             )
     if len(columns) < 2:
         raise ValueError(f"line {layout.first + 1}: expected at least two columns of numbers")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from fastga.io import read, read_tour, write
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*created on Python 2")
 
 
 def npy(array):
