@@ -80,7 +80,7 @@ def points_length(tour: np.ndarray, points: np.ndarray, norm: int, rounding: int
 
 
 @parallel
-def _float_lengths(parts: int, tours: np.ndarray, matrix: np.ndarray, out: np.ndarray) -> int:
+def float_lengths(parts: int, tours: np.ndarray, matrix: np.ndarray, out: np.ndarray) -> int:
     """Returns the number of rows that are invalid or whose length is NaN."""
     size, n = tours.shape
     faults = 0
@@ -144,7 +144,7 @@ def _refuse_long_lengths(rows: Any, matrix: Any) -> Any:
 def _from_floats(tours: np.ndarray, matrix: np.ndarray) -> Any:
     rows = tours.reshape(-1, len(matrix))
     out = np.empty(len(rows))
-    if _float_lengths(_STEPS * rows.size, rows, matrix, out):
+    if float_lengths(_STEPS * rows.size, rows, matrix, out):
         check_permutations("tours", tours)
         refuse_nan(matrix, rows, out)
     return out[0] if tours.ndim == 1 else out

@@ -1,0 +1,1 @@
+"""Stand-ins for other libraries, and operators that plug into them: one module for each."""
