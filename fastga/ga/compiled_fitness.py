@@ -46,7 +46,9 @@ def _loop(
 ) -> int:
     """Returns 1 + the position of a genome on which the function raised, or 0."""
     failure = 0
+    wrapped = [(sign, args)]  # prange takes tuples apart, and fails on nested ones
     for part in prange(parts):
+        factor, data = wrapped[0]
         x = np.empty(bounds.shape[1] if CODED else genomes.shape[1], POINT)
         failed_at = 0
         for row in share(part, parts, len(genomes)):
@@ -54,8 +56,8 @@ def _loop(
                 decode_row(genomes[row], bounds, x)
             else:
                 copy_row(genomes[row], x)
-            score, failed = attempt(x, args[0])
-            costs[row] = sign * score
+            score, failed = attempt(x, data)
+            costs[row] = factor * score
             if failed:
                 failed_at = row + 1
         failure = max(failure, failed_at)
@@ -81,7 +83,7 @@ def in_compiled_loop(objective: Objective, space: Space, sign: float, monitor: M
         function, bool(space.bits), np.float64 if isinstance(space, Real) else np.int64
     )
     threads = 1 if function.targetoptions.get("parallel") else monitor.threads  # pools do not nest
-    bounds, args = space.limits, (objective.args,)
+    bounds, args = space.limits, objective.args
     batch, fastest, busy = 1, math.inf, 0.0  # rows in a call; seconds for one row, and for all
 
     def evaluate_batch(genomes: np.ndarray, costs: np.ndarray) -> None:

@@ -10,9 +10,9 @@ from fastga.ga.spaces import Space
 from fastga.ga.summary import Summary
 
 MEMORY = 5  # generations
-LEADERS = 0.15  # the share of the population that the others move towards
+LEADERS = 0.1  # the share of the population that the others move towards
 MAX_TURNED = 40  # variables; principal axes cost n² a child
-REVIEW = 8  # generations between two looks at the population's shape
+REVIEW = 16  # generations between two looks at the population's shape
 BLEND = 0.3  # the weight of the newest look in the running covariance
 FLAT = 1e-13  # a spread of costs that is lost in rounding
 HOPELESS = 1e-3  # a spread of costs too small to close the gap to the best ever

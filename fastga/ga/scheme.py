@@ -129,7 +129,7 @@ class Scheme:
 
 
 def differential_size(n: int) -> int:
-    return round(4 + 8 * math.sqrt(n))
+    return min(10 + 2 * n, round(12 * math.sqrt(n)))
 
 
 def _one_gene(space: Space) -> float:

@@ -1,0 +1,1 @@
+"""Benchmarks of the general genetic algorithm, beside its peers."""

@@ -1,0 +1,55 @@
+"""The share of targets reached on the 24 BBOB functions, at equal numbers of evaluations."""
+
+import itertools
+import math
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+
+import numpy as np
+
+from benchmarks.ga.real_peers import MINIMISERS
+
+TARGETS = np.logspace(2, -8, 51)  # above the optimum
+INSTANCES = {
+    2: 3,
+    10: 1,
+    20: 1,
+}  # of each function, by dimension; the defaults were tuned on others
+BUDGET = 1000  # evaluations for each dimension
+
+
+class Spent(BaseException):
+    """Ends a run from inside the function. No library catches it."""
+
+
+def share_reached(name, number, instance, n, budget):
+    import ioh
+
+    problem = ioh.get_problem(number, instance, n)
+    optimum, best, left = problem.optimum.y, math.inf, budget * n
+
+    def func(x):
+        nonlocal best, left
+        score = problem(x)
+        best, left = min(best, score - optimum), left - 1
+        if not left or best <= TARGETS[-1]:
+            raise Spent
+        return score
+
+    with suppress(Spent):
+        for seed in itertools.count(1000 * number + 100 * instance):
+            MINIMISERS[name](func, n, seed)
+    return (best <= TARGETS).mean()
+
+
+def targets_reached(quick):
+    budget = BUDGET // 20 if quick else BUDGET
+    yield [f"Targets reached in {budget:,} n evaluations", *(f"n = {n}" for n in INSTANCES)]
+    with ProcessPoolExecutor() as pool:
+        for name in MINIMISERS:
+            shares = []
+            for n, count in INSTANCES.items():
+                runs = itertools.product(range(1, 25), range(1, count + 1))
+                jobs = [pool.submit(share_reached, name, *run, n, budget) for run in runs]
+                shares.append(f"{np.mean([job.result() for job in jobs]):.1%}")
+            yield [name, *shares]

@@ -1,0 +1,17 @@
+"""A knapsack, by ask and tell: the loop and the scoring are ours."""
+
+import numpy as np
+
+import fastga
+
+weights, values = np.random.default_rng(0).integers(1, 100, (2, 40))
+capacity = weights.sum() // 3
+
+optimizer = fastga.Optimizer(fastga.Binary(40), maximize=True, seed=1)
+for _ in range(100):
+    packings = optimizer.ask()
+    excess = packings @ weights - capacity
+    optimizer.tell(np.where(excess > 0, -excess, packings @ values))
+
+best = optimizer.result()
+print(f"value {best.fun:.0f}, weight {best.x @ weights} of {capacity}")
