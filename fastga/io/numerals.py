@@ -38,11 +38,11 @@ class Numerals(NamedTuple):
                 return cls("," if grouped[2] == "." else ".", True)
             elif is_number(cell):
                 marks.update(mark for mark in ".," if mark in cell)
-                whole |= cell.isdecimal() and cell != "0"
+                whole |= cell.isdecimal() and len(cell) < 4 and cell != "0"
         if "," in marks or (not marks and "," in doubtful and (angles or delimiter == ";")):
             return cls(",")
-        # Between semicolons, 1.565 beside 575 may well be a whole number.
-        unsure = delimiter == ";" and doubtful and whole and not (marks or angles)
+        # In a spreadsheet's export, 1.565 beside 575 may well be a whole number.
+        unsure = delimiter in ";\t" and doubtful and whole and not (marks or angles)
         return cls(None if unsure else ".")
 
     def parse(self, cell: str, hemispheres: str = "") -> float:

@@ -197,6 +197,7 @@ def test_tiny_and_spatial_tables(saved, text, points):
         (rows("{x},{y}", "lat,height\n"), "none for lon.*columns="),
         ("7 1 2\n3 4 5\n9 9 9\n1 1 1\n", "x y z or id x y.*columns="),
         ("x\ty\n1,234\t5\n6\t7\n", "line 2: .*decimal="),
+        ("x\ty\n1.234\t5\n6\t7\n", "line 2: .*decimal="),
         ("x;y\n1.234;5\n6;7\n", "line 2: .*decimal="),
         (LABELLED.replace("8,5", ",5"), "line 3: .*missing"),
         (LABELLED.replace("\nC", "\nE"), "line 4: the label 'E'"),
