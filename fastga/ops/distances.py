@@ -1,7 +1,6 @@
 """The distance between two points, under every metric. The rounded ones follow TSPLIB 95."""
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,17 +38,10 @@ def _geo(lat1: float, lon1: float, lat2: float, lon2: float) -> float:
 
 
 @inline
-def plane_square(points: np.ndarray, i: Any, j: Any) -> float:
-    """The square of the Euclidean distance between two points in a plane."""
-    dx = points[np.uint64(i), 0] - points[np.uint64(j), 0]
-    dy = points[np.uint64(i), 1] - points[np.uint64(j), 1]
-    return dx * dx + dy * dy
-
-
-@inline
 def _unrounded(points: np.ndarray, i: np.uint64, j: np.uint64, norm: int) -> float:
     if norm == Norm.EUCLIDEAN and points.shape[1] == 2:
-        return math.sqrt(plane_square(points, i, j))
+        dx, dy = points[i, 0] - points[j, 0], points[i, 1] - points[j, 1]
+        return math.sqrt(dx * dx + dy * dy)
     if norm == Norm.HAVERSINE:
         return _haversine(points[i, 0], points[i, 1], points[j, 0], points[j, 1])
     if norm == Norm.GEO:

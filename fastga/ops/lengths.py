@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from fastga.jit import helper, inline
 from fastga.jit.dual import dual
 from fastga.jit.parallel import parallel, share
-from fastga.jit.simd import sqrt4
+from fastga.jit.simd import four_legs
 from fastga.metrics import Norm
 from fastga.ops.arguments import (
     as_matrix,
@@ -26,7 +26,7 @@ from fastga.ops.arguments import (
     refuse_nan,
 )
 from fastga.ops.compiled_arguments import compiles, require_table
-from fastga.ops.distances import distance, plane_square, rounded
+from fastga.ops.distances import distance, rounded
 from fastga.ops.permutation_rows import is_permutation, scratch_size
 
 _STEPS = 2  # nanoseconds a city, roughly
@@ -68,9 +68,7 @@ def points_length(tour: np.ndarray, points: np.ndarray, norm: int, rounding: int
         while done + 4 < n:
             a, b, c = tour[index(done)], tour[index(done + 1)], tour[index(done + 2)]
             d, e = tour[index(done + 3)], tour[index(done + 4)]
-            ab, bc = plane_square(points, a, b), plane_square(points, b, c)
-            cd, de = plane_square(points, c, d), plane_square(points, d, e)
-            ab, bc, cd, de = sqrt4((ab, bc, cd, de))
+            ab, bc, cd, de = four_legs(points, (a, b, c, d, e))
             total = total + rounded(ab, rounding) + rounded(bc, rounding)
             total = total + rounded(cd, rounding) + rounded(de, rounding)
             done += 4
