@@ -26,7 +26,9 @@ _ENDINGS = {  # SciPy's status and message for a search that was cut short
 def _result(**fields: Any) -> Any:
     from scipy.optimize import OptimizeResult
 
-    return OptimizeResult(fields)
+    result = OptimizeResult()
+    result.update(fields)
+    return result
 
 
 def _watcher(callback: Callable[..., Any]) -> Callable[[Status], bool]:
