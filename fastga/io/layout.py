@@ -181,7 +181,11 @@ def _has_numeric_labels(rows: list[Record], delimiter: str, text: str) -> bool:
     if not is_number(cells[0]):
         labels = [row[0] for _, row in rows[1:]]
         if len(labels) > 1 and labels[:10] == cells[1:11]:
-            return True
+            # A bare symmetric matrix mirrors its first row too; its corner is on the diagonal.
+            if _MISSING.fullmatch(cells[0]) or len(set(cells)) < len(cells):
+                return False
+            numbered = _is_numbering(cells[1:], 0) or _is_numbering(cells[1:], 1)
+            return numbered or rows[1][1][1:2] != cells[:1]
         return cells[0] == "" and _is_numbering(cells[1:], 0) and labels[:1] == ["0"]
     numbered = len(cells) > 3 and (_is_numbering(cells, 0) or _is_numbering(cells, 1))
     return numbered and _count(text, delimiter, line, len(cells) + 1) == len(cells)

@@ -139,6 +139,12 @@ def test_matrices_as_people_save_them(saved, text, names):
     assert problem.matrix.tolist() == COSTS and problem.names == (names and tuple(names))
 
 
+@pytest.mark.parametrize("mark", ["", "-", "NaN", "inf", "x", "9999"])
+def test_a_bare_symmetric_matrix_keeps_its_first_row_whatever_the_diagonal(saved, mark):
+    text = "?,4,7,10\n4,?,8,5\n7,8,?,3\n10,5,3,?\n".replace("?", mark)
+    assert read(saved(text)).matrix[0].tolist() == [0, 4, 7, 10]
+
+
 def test_a_mileage_chart_and_condensed_distances(saved):
     for content in (
         ",A,B,C\nA,0,,\nB,1,0,\nC,2,3,0\n",
