@@ -4,6 +4,7 @@ import datetime
 import multiprocessing
 import os
 import queue
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -23,6 +24,8 @@ def _measure(run, cores):
 
 
 def _commit():
+    if not shutil.which("git"):
+        return None
     described = subprocess.run(["git", "describe", "--always", "--dirty"], capture_output=True)
     return described.stdout.decode().strip()
 

@@ -90,7 +90,7 @@ def gather(solvers: Any, crossovers: Any, mutations: Any, backends: Any) -> dict
 
 def with_shared(own: Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:
     """An entrant's options. The shared classic ones must not turn EAX into a classic scheme."""
-    classic = not CLASSIC_OPTIONS.isdisjoint(own)
+    classic = not CLASSIC_OPTIONS.isdisjoint(own) and own.get("crossover") != DEFAULT
     return {k: v for k, v in shared.items() if classic or k not in CLASSIC_OPTIONS} | dict(own)
 
 

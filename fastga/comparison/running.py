@@ -15,11 +15,11 @@ from fastga.comparison.trials import Trial
 from fastga.jit.compiling import clock
 from fastga.run import History
 from fastga.run.progress import ProgressBar
+from fastga.tsp.batch import ROUTE_OPTIONS
 from fastga.tsp.problem import Problem
 
 MAX_SEEDS = 1_000_000
 REHEARSAL_SECONDS = 0.02
-_PROBLEM_OPTIONS = ("metric", "closed", "start", "end", "fixed_edges")
 
 
 def compare(
@@ -45,12 +45,14 @@ def compare(
 
     >>> print(compare("berlin52", ["eax", "ox+inversion"], seeds=3))  # doctest: +SKIP
     """
-    route = {name: options.pop(name) for name in _PROBLEM_OPTIONS if name in options}
+    route = {name: options.pop(name) for name in ROUTE_OPTIONS if name in options}
     field = entrants.gather(solvers, crossovers, mutations, backends)
     for name, entrant in field.items():
         if isinstance(entrant, Mapping):
             field[name] = _checked(entrants.with_shared(entrant, options))
     seeds = _seeds(seeds)
+    if options.get("time_limit") is not None:
+        checks.number("time_limit", options["time_limit"], 0)
     cases = instances.gather(problems, best_known, route)
 
     trials: list[Trial] = []
@@ -78,7 +80,7 @@ def _checked(options: dict[str, Any]) -> dict[str, Any]:
         raise TypeError("compare takes seeds=, a count or a list, in place of seed=")
     if "checkpoint" in options:
         raise TypeError("compare takes no checkpoint=: one run would resume another")
-    for name in set(_PROBLEM_OPTIONS) & set(options):
+    for name in set(ROUTE_OPTIONS) & set(options):
         raise TypeError(f"{name}= changes the problem, so it must be given for all the solvers")
     return options
 

@@ -21,9 +21,9 @@ def axes(ax: Axes | None, **kind: Any) -> Axes:
     return ax
 
 
-def figure_text(value: float) -> str:
+def figure_text(value: float, digits: int = 6) -> str:
     """A length or a score, short enough for a title."""
-    return f"{value:,.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:,.6g}"
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:,.{digits}g}"
 
 
 def shorten(text: object, most: int) -> str:

@@ -15,7 +15,7 @@ from fastga.run import History
 if TYPE_CHECKING:
     from fastga.comparison import Comparison
 
-LOG_RANGE = 100  # positive scores that span more than this factor get a logarithmic scale
+LOG_RANGE = 100  # scores from 0 up that span more than this factor get a logarithmic scale
 DASHES = ("-", "--", ":", "-.")
 
 
@@ -34,10 +34,16 @@ def convergence(source: Any, ax: Axes | None = None, *, against: str = "generati
     for rank, (y, label, color) in enumerate(lines):
         ax.plot(x, y, color=color, label=label, marker=marker, markersize=3, zorder=4 - rank / 2)
     seen = scores[~np.isnan(scores)]
-    if len(seen) and 0 < seen.min() < seen.max() / LOG_RANGE:
+    positive = seen[seen > 0]
+    if not len(positive) or seen.min() < 0 or positive.min() > positive.max() / LOG_RANGE:
+        ax.yaxis.set_major_formatter("{x:,.10g}")
+    elif seen.min() > 0:
         ax.set_yscale("log")
     else:
-        ax.yaxis.set_major_formatter("{x:,.10g}")
+        smallest = max(positive.min(), positive.max() * 1e-100)
+        ax.set_yscale("symlog", linthresh=10 ** np.floor(np.log10(smallest)))
+        ax.set_ylim(bottom=0)
+        ax.locator_params(axis="y", numticks=8)
     if against == "generations":
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     ax.set_xlabel("seconds" if against == "time" else "generation")

@@ -1,11 +1,13 @@
 """A function of one or two variables, with a population on it."""
 
+import timeit
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import BoundaryNorm
 from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter
 
 from fastga.checks import whole
 from fastga.plot.axes import ACCENT, INK, axes, figure_text, finite
@@ -17,7 +19,8 @@ LEVELS = 16
 
 
 def is_drawable(result: Any) -> bool:
-    return hasattr(result, "space") and result.space.limits.shape[1] in MOST_SAMPLES
+    known = getattr(result, "func", None) is not None
+    return known and result.space.limits.shape[1] in MOST_SAMPLES
 
 
 def is_quick(result: Any) -> bool:
@@ -25,8 +28,11 @@ def is_quick(result: Any) -> bool:
 
 
 def _affordable(result: Any) -> int:
-    evaluations = PATIENCE * result.nfev / max(result.seconds, 1e-9)
-    return int(evaluations ** (1 / len(result.space)))
+    """The samples along each axis that there is time for."""
+    seconds = result.seconds / max(result.nfev, 1)
+    if seconds < PATIENCE / FEWEST_SAMPLES:  # perhaps only as many were evaluated at once
+        seconds = min(timeit.repeat(lambda: result.func(result.x), number=1, repeat=3))
+    return int((PATIENCE / max(seconds, 1e-9)) ** (1 / len(result.space)))
 
 
 def landscape(result: Any, ax: Axes | None = None, *, samples: int | None = None) -> Axes:
@@ -37,7 +43,7 @@ def landscape(result: Any, ax: Axes | None = None, *, samples: int | None = None
     """
     ax = backdrop(result, ax, samples)
     scatter(ax, result, result.population, result.x)
-    ax.legend(loc="upper right", framealpha=0.9)
+    ax.legend(loc="best", framealpha=0.9)
     place = ", ".join(f"{value:.5g}" for value in result.x)
     ax.set_title(f"best: f({place}) = {figure_text(result.fun)}")
     return ax
@@ -46,7 +52,7 @@ def landscape(result: Any, ax: Axes | None = None, *, samples: int | None = None
 def backdrop(result: Any, ax: Axes | None, samples: int | None = None) -> Axes:
     """Draw the function alone."""
     if not is_drawable(result):
-        raise ValueError("only a result with one or two real or integer variables has a landscape")
+        raise ValueError("a landscape needs a function of one or two real or integer variables")
     if samples is None:
         samples = min(max(_affordable(result), FEWEST_SAMPLES), MOST_SAMPLES[len(result.space)])
     ticks = _ticks(result, whole("samples", samples, 2, 10_000))
@@ -73,7 +79,7 @@ def scatter(ax: Axes, result: Any, population: np.ndarray, best: np.ndarray) -> 
     star: dict[str, Any] = {"color": ACCENT, "markeredgecolor": "white", "markersize": 16}
     return [
         *ax.plot(*places(np.unique(population, axis=0)), "o", label="population", zorder=4, **dots),
-        *ax.plot(*places(best[None]), "*", label="best", zorder=3, clip_on=False, **star),
+        *ax.plot(*places(best[None]), "*", label="best", zorder=5, clip_on=False, **star),
     ]
 
 
@@ -85,7 +91,14 @@ def _ticks(result: Any, samples: int) -> list[np.ndarray]:
 
 
 def _evaluate(result: Any, points: np.ndarray) -> np.ndarray:
-    return finite([result.func(point.copy()) for point in points]).reshape(len(points))
+    def score(point: np.ndarray) -> float:
+        try:
+            return result.func(point)
+        except (ArithmeticError, ValueError):  # such as log(0) on a bound that the run never met
+            return np.nan
+
+    with np.errstate(all="ignore"):
+        return finite([score(point) for point in points])
 
 
 def _contours(ax: Axes, ticks: list[np.ndarray], values: np.ndarray) -> None:
@@ -103,7 +116,9 @@ def _contours(ax: Axes, ticks: list[np.ndarray], values: np.ndarray) -> None:
         image: Any = ax.pcolormesh(*edges, values, **style)
     else:
         image = ax.contourf(*ticks, values, levels, **style)
-    ax.figure.colorbar(image, ax=ax, label="f(x)", format="{x:,.4g}")
+    ax.figure.colorbar(
+        image, ax=ax, label="f(x)", format=FuncFormatter(lambda f, _: figure_text(f, 4))
+    )
 
 
 def _edges(centres: np.ndarray) -> np.ndarray:

@@ -41,10 +41,13 @@ def _degrees(value: float, sides: str) -> str:
     return f"{abs(value):.9g}°{sides[int(value > 0)] if value % 180 else ''}"
 
 
-def dress(ax: Axes, lon_lat: np.ndarray) -> None:
-    """Give a kilometre the same length both ways at the middle latitude, and label the degrees."""
+def stretch(lon_lat: np.ndarray) -> float:
+    """The aspect that gives a kilometre the same length both ways at the middle latitude."""
     middle = (lon_lat[:, 1].min() + lon_lat[:, 1].max()) / 2
-    ax.set_aspect(1 / np.cos(np.radians(min(abs(middle), POLAR_LATITUDE))))
+    return 1 / np.cos(np.radians(min(abs(middle), POLAR_LATITUDE)))
+
+
+def dress(ax: Axes) -> None:
     ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: _degrees((x + 180) % 360 - 180, "WE")))
     ax.yaxis.set_major_formatter(FuncFormatter(lambda y, _: _degrees(y, "SN") * int(abs(y) <= 90)))
-    ax.set(xlabel="longitude", ylabel="latitude")
+    ax.set(xlabel=ax.get_xlabel() or "longitude", ylabel="latitude")

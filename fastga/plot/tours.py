@@ -8,11 +8,12 @@ from matplotlib.axes import Axes
 
 from fastga.plot import maps
 from fastga.plot.axes import ACCENT, INK, PLAIN, axes, figure_text, shorten
+from fastga.plot.labels import write_names
 from fastga.tsp.inputs import as_problem
 from fastga.tsp.problem import Problem
 
 MOST_NAMES = 40
-MOST_DOTS = 2_000
+MOST_DOTS = 500
 MOST_IN_ONE_COLOUR = 200_000  # more fill the picture evenly, and only colour shows their order
 PIECE = 10_000  # cities in one line: the renderer slows down, and then fails, on far longer ones
 
@@ -46,15 +47,16 @@ def tour(
     path = np.concatenate([stops, stops[:1]]) if problem.closed else stops
     _draw_path(ax, maps.round_the_back(path) if geographic else path, color)
     _draw_stops(ax, stops, problem.closed, INK if color is None else color)
-    named = ax.name != "3d" and (len(order) <= MOST_NAMES if names is None else names)
-    if named and (problem.names is not None or names):
-        _draw_names(ax, stops, [(problem.names or range(len(order)))[city] for city in order])
+    if names is None:
+        names = problem.names is not None and len(order) <= MOST_NAMES
     if problem.points.shape[1] == 1:
         ax.set_ylabel("place in the tour")
     else:
-        _frame(ax, stops, margin=0.14 if ax.texts else 0.04)
+        _frame(ax, stops, maps.stretch(stops) if geographic else 1, room_for_names=names)
     if geographic:
-        maps.dress(ax, stops)
+        maps.dress(ax)
+    if names and ax.name != "3d":
+        write_names(ax, stops, [(problem.names or range(len(order)))[city] for city in order])
     ax.set_title(_title(problem, order), **PLAIN)
     return ax
 
@@ -84,12 +86,14 @@ def _title(problem: Problem, order: np.ndarray) -> str:
 
 
 def _draw_path(ax: Axes, path: np.ndarray, color: Any) -> None:
-    width = np.clip(45 / np.sqrt(len(path)), 0.25, 1.6)
+    width = np.clip(55 / np.sqrt(len(path)), 0.35, 1.6)
     graded = color is None and len(path) > MOST_IN_ONE_COLOUR
     piece = min(PIECE, len(path) // 100) if graded else PIECE
     for first in range(0, len(path), piece):
         shade = colormaps["turbo"](first / len(path)) if graded else INK if color is None else color
         ax.plot(*path[first : first + piece + 1].T, color=shade, linewidth=width, snap=False)
+    if graded:
+        ax.set_xlabel("coloured in the order of travel, from blue to red")
 
 
 def _draw_stops(ax: Axes, stops: np.ndarray, closed: bool, color: Any) -> None:
@@ -101,30 +105,15 @@ def _draw_stops(ax: Axes, stops: np.ndarray, closed: bool, color: Any) -> None:
         ax.plot(*stops[-1:].T, "s", label="end", zorder=3, **marked)
 
 
-def _draw_names(ax: Axes, stops: np.ndarray, names: list[Any]) -> None:
-    """Put each name on the side of its city that faces away from the two legs."""
-    places = stops[:, 0] + 1j * stops[:, 1]
-    legs = [np.exp(1j * np.angle(np.roll(places, step) - places)) for step in (1, -1)]
-    away = -(legs[0] + legs[1])
-    away = np.exp(1j * np.angle(np.where(abs(away) < 0.1, legs[0] * 1j, away)))
-    for (x, y), side, name in zip(stops, away, names, strict=True):
-        ax.annotate(
-            shorten(name, 24),
-            (x, y),
-            (7 * side.real, 7 * side.imag),
-            textcoords="offset points",
-            ha=("right", "center", "left")[1 + round(1.3 * side.real)],
-            va=("top", "center", "bottom")[1 + round(1.3 * side.imag)],
-            fontsize=8,
-            **PLAIN,
-        )
-
-
-def _frame(ax: Axes, stops: np.ndarray, margin: float) -> None:
-    """Fit the view to the cities. A thin strip of them gets room, as its aspect stays true."""
+def _frame(ax: Axes, stops: np.ndarray, stretch: float, room_for_names: bool) -> None:
+    """Fit the view to the cities, with y `stretch` times as long as x. A thin strip gets room."""
+    scale = np.array([1, stretch, 1])[: stops.shape[1]]
+    margins = np.array([0.2, 0.07, 0.07] if room_for_names else [0.03] * 3)[: stops.shape[1]]
     low, high = stops.min(axis=0), stops.max(axis=0)
-    longest = (high - low).max() or max(1.0, abs(high).max() * 1e-6)
-    reach = np.maximum(high - low, longest / 4) / 2 + margin * np.maximum(high - low, longest / 2)
+    sides = (high - low) * scale
+    longest = sides.max() or max(1.0, abs(high).max() * 1e-6)
+    reach = (np.maximum(sides, longest / 4) / 2 + margins * longest) / scale
     middle = (low + high) / 2
     ax.set(**{f"{a}lim": (m - r, m + r) for a, m, r in zip("xyz", middle, reach, strict=False)})
-    ax.set_aspect("equal")
+    ax.set_aspect("equal" if stretch == 1 else stretch)
+    ax.locator_params(nbins=6)

@@ -1,0 +1,43 @@
+"""The `fastga` command. Nothing heavy is imported until the arguments are known to be good."""
+
+import importlib
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from fastga.cli.arguments import parser
+from fastga.cli.terminal import FAILED, INTERRUPTED, say
+
+COMPILING = "compiling for this machine; this takes a while, but only once"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command and return its exit status."""
+    options = parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        from fastga.jit.compiling import on_first_compile
+
+        command = importlib.import_module(f"fastga.cli.{options.command}")
+        with on_first_compile(lambda: say(COMPILING)), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: say(f"warning: {message}")  # type: ignore
+            status = command.run(options)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        say("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:  # as with `| head`; Python's last flush must not fail again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (OSError, ValueError, TypeError, ImportError, MemoryError) as error:
+        say(f"error: {_cause(error)}")
+    return FAILED
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error) or type(error).__name__

@@ -1,0 +1,141 @@
+"""The commands and their options."""
+
+import argparse
+from typing import Any, NoReturn
+
+from fastga import __version__
+from fastga.cli.terminal import MISUSED, say
+
+SEARCH = ("time_limit", "target", "threads", "population", "generations", "crossover_rate")
+FILES = "a TSPLIB file, a table of points or costs, a .npy file, or a dataset such as pr1002"
+EXAMPLES = """examples:
+  fastga solve europe --plot tour.png
+  fastga solve stops.csv --open --start Depot --output route.gpx
+  fastga solve pr1002 --time-limit 1
+  fastga compare berlin52 --plot convergence.png
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        say(f"error: {message} (see {self.prog} --help)")
+        self.exit(MISUSED)
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(
+        prog="fastga",
+        description="Find short tours and paths with genetic algorithms.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    top.add_argument("--version", action="version", version=f"fastga {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, text: str, files: bool = True) -> argparse.ArgumentParser:
+        usage = f"fastga {name} FILE [FILE ...] [options]" if files else None
+        made = commands.add_parser(
+            name, help=text, description=f"{text.capitalize()}.", usage=usage
+        )
+        if files:
+            made.add_argument("files", nargs="+", metavar="FILE", help=FILES)
+        return made
+
+    _solve(command("solve", "find a short tour of each file"))
+    _compare(command("compare", "run several solvers over files and seeds, and tabulate them"))
+    command("warmup", "compile everything now, so that no later run has to", files=False)
+    return top
+
+
+def _solve(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group(
+        "results", "With several files, these paths need {name}, which stands for a file's name."
+    ).add_argument
+    add("-o", "--output", metavar="PATH", help="write the tour as .tour, .csv, .geojson or .gpx")
+    add("--plot", metavar="PATH", help="draw it as .png, .svg or .pdf, or its search as .gif")
+    add("--json", action="store_true", help="print an object with length and tour, a line a file")
+    _progress(add)
+
+    add = _search(command)
+    add("--seed", type=int, metavar="N", help="make the run repeatable")
+    add("--initial-tour", metavar="PATH", help="start from a .tour file or a saved --json")
+    add(
+        "--checkpoint",
+        metavar="PATH",
+        help="save the run here (a folder, for several files); the same command resumes it",
+    )
+    add("--scheduler", metavar="ADDRESS", help="share the work out over a Dask cluster")
+    _problem(command)
+
+    add = _classic(command, "Any of these runs a classic genetic algorithm in place of EAX.")
+    add("--crossover", metavar="NAME", help="pmx, ox or cx")
+    add("--mutation", metavar="NAME", help="swap or inversion")
+    add("--backend", metavar="NAME", help="numba, or numpy for the reference operators")
+
+
+def _compare(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group(
+        "solvers", "By default: each mutation alone, each crossover with each mutation, and EAX."
+    ).add_argument
+    listed: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
+    add("--solvers", help="eax, swap, ox+inversion, pmx+swap+numpy, or MODULE:FUNCTION", **listed)
+    add("--crossovers", help="pair these with the mutations: pmx, ox, cx; or eax", **listed)
+    add("--mutations", help="swap, inversion", **listed)
+    add("--backends", help="numba, numpy", **listed)
+    add("--seeds", type=int, metavar="N", help="runs of each solver on each file (5)")
+
+    add = command.add_argument_group("results").add_argument
+    add("-o", "--output", metavar="PATH", help="write a row for each run as .csv")
+    add("--plot", metavar="PATH", help="draw the convergence as .png, .svg or .pdf")
+    add("--json", action="store_true", help="print a list with an object for each run")
+    _progress(add)
+    _search(command)
+    _problem(command)
+    _classic(command, "These apply to the classic solvers alone.")
+
+
+def _progress(add: Any) -> None:
+    text = "show a progress bar (the default on a terminal)"
+    add("--progress", action=argparse.BooleanOptionalAction, help=text)
+
+
+def _search(command: argparse.ArgumentParser) -> Any:
+    add = command.add_argument_group("search").add_argument
+    add("-t", "--time-limit", type=float, metavar="SECONDS", help="for each search")
+    add("--target", type=float, metavar="LENGTH", help="stop at a tour this short")
+    add("--threads", type=int, metavar="N", help="all cores by default")
+    return add
+
+
+def _classic(command: argparse.ArgumentParser, text: str) -> Any:
+    add = command.add_argument_group("classic operators", text).add_argument
+    add("--population", type=int, metavar="N", help="the number of tours")
+    add("--generations", type=int, metavar="N", help="the number of generations")
+    add("--crossover-rate", type=float, metavar="P", help="the share of pairs that are crossed")
+    return add
+
+
+def _problem(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group(
+        "route", "A CITY is a name in the file, or else a position counted from 0."
+    ).add_argument
+    add("--open", action="store_true", help="do not return to the start")
+    add("--start", metavar="CITY", help="begin here")
+    add("--end", metavar="CITY", help="finish here")
+    add(
+        "--fixed-edges",
+        metavar="PAIRS",
+        help="keep these: 0-1,4-7 or Bern:Lyon, or a file of pairs",
+    )
+
+    add = command.add_argument_group("reading files").add_argument
+    add("--metric", metavar="NAME", help="euclidean, manhattan, chebyshev or haversine")
+    add("--columns", metavar="X,Y", help="the coordinates, by heading or by position from 0")
+    add("--matrix", action="store_true", help="the table holds costs, not points")
+    add("--decimal", metavar="MARK", help="the decimal mark: a point or a comma")
+    add("--encoding", metavar="NAME", help="of the text, if it is not UTF-8")
+
+
+def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """Those of the named options that are on the command line."""
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
