@@ -97,14 +97,18 @@ class Bench:
             list(threads.map(lambda cores: self._drain(waiting, cores), core_sets))
 
     def _drain(self, waiting, cores):
-        """Take runs until none is left. Each instance gets a new process, for honest memory."""
+        """Take runs until none is left."""
         run = waiting.get()
         while run:
-            instance = run.instance
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
-                while run and run.instance == instance:
-                    self._record(run, worker.submit(_measure, run, cores))
-                    run = waiting.get()
+                while run:
+                    outcome = self._record(run, worker.submit(_measure, run, cores))
+                    last, run = run, waiting.get()
+                    # What a long run leaves in memory must not count against another instance.
+                    if not outcome or (
+                        run and run.instance != last.instance and outcome.seconds > 1
+                    ):
+                        break
 
     def _record(self, run, future):
         try:
@@ -112,8 +116,9 @@ class Bench:
         except Exception as error:  # one failed run must not cost the rest
             self.failures.append(f"{run}: {error!r}")
             say(f"failed: {self.failures[-1]}")
-            return
+            return None
         now = datetime.datetime.now().isoformat(timespec="seconds")
         self._results.add(run, outcome, date=now, commit=_commit(), jobs=self.options.jobs)
         what = f"{run.instance} {run.solver} ×{run.threads}"
         say(f"{what}: length {outcome.length} in {outcome.seconds:.4g} s")
+        return outcome

@@ -116,7 +116,7 @@ def _draw(bench, cells, threads, path):
     spare.axis("off")
     spare.legend(lines.values(), lines.keys(), loc="center", frameon=False)
     figure.supxlabel("seconds, set-up included")
-    figure.supylabel("excess over the best known length, %")
+    figure.supylabel("excess over the best known, %")
     figure.savefig(path, dpi=100)
     print(f"The plot is in {path}.\n")
 

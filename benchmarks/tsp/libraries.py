@@ -31,6 +31,8 @@ def _solve(run, source, **route):
     warm_up()
     options = {"seed": run.seed, "threads": run.threads, "target": run.target}
     result, *used = _timed(lambda: fastga.solve(source, time_limit=run.budget, **options, **route))
+    if result.stop_reason == "interrupted":
+        raise KeyboardInterrupt
     return Outcome(instances.checked_length(result.problem, result.tour, result.length), *used)
 
 

@@ -1,5 +1,7 @@
 """The `fastga` command. Nothing heavy is imported until the arguments are known to be good."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -16,6 +18,9 @@ COMPILING = "compiling for this machine; this takes a while, but only once"
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
     options = parser().parse_args(argv)
+    if argv is None:  # the process is ours: spare it from combing Numba's objects for garbage
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

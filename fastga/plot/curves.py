@@ -75,7 +75,7 @@ def comparison(
     ax.set(xscale="log", xlabel="seconds", ylabel="length")
     if best_known is not None:
         ax.set_yscale("symlog", linthresh=1, linscale=0.5)
-        ax.set_ylim(bottom=min(-0.1, 1.1 * ax.dataLim.ymin))
+        ax.set_ylim(min(-0.1, 1.5 * ax.dataLim.ymin), max(1, 1.5 * ax.dataLim.ymax))
         ax.set_ylabel("excess over the best known length, %")
     ax.yaxis.set_major_formatter("{x:,.10g}")
     ax.xaxis.set_major_formatter("{x:g}")
