@@ -25,7 +25,7 @@ from fastga.ops.permutation_rows import copy_row
 from fastga.run import Monitor
 
 SLICE = 0.02  # seconds in one call, if single evaluations are no slower
-SERIAL = 0.01  # seconds of evaluation before threads are worth their compilation
+TRIALS = 3  # calls on one thread, which show whether threads are worth their compilation
 
 # Numba takes globals for constants. `_loop_for` gives these a value in each copy of the two below.
 func: Any = None
@@ -84,12 +84,12 @@ def in_compiled_loop(objective: Objective, space: Space, sign: float, monitor: M
     )
     threads = 1 if function.targetoptions.get("parallel") else monitor.threads  # pools do not nest
     bounds, args = space.limits, objective.args
-    batch, fastest, busy = 1, math.inf, 0.0  # rows in a call; seconds for one row, and for all
+    calls, batch, fastest = 0, 1, math.inf  # batch: rows in a call; fastest: seconds for a row
 
     def evaluate_batch(genomes: np.ndarray, costs: np.ndarray) -> None:
-        nonlocal batch, fastest, busy
+        nonlocal calls, batch, fastest
         size, began = len(costs), clock()
-        work = size * fastest * 1e9 * threads if busy > SERIAL else 0
+        work = size * fastest * 1e9 if calls >= TRIALS else 0
         try:
             failure = loop(work, genomes, bounds, args, sign, costs, threads=threads)
         except TypingError:
@@ -99,7 +99,7 @@ def in_compiled_loop(objective: Objective, space: Space, sign: float, monitor: M
             objective(space.decode(genomes[failure - 1]))  # raises it again, where Python sees it
             raise RuntimeError(f"{function.__name__} raised an exception, but not when tried again")
         seconds = clock() - began + 1e-9
-        busy += seconds
+        calls += 1
         if seconds < fastest * size:
             fastest = seconds / size
         batch = threads * (1 + int(SLICE * size / seconds) // threads)

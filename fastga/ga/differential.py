@@ -11,7 +11,7 @@ from fastga.ga.summary import Summary
 
 MEMORY = 5  # generations
 LEADERS = 0.1  # the share of the population that the others move towards
-MAX_TURNED = 40  # variables; principal axes cost n² a child
+MAX_TURNED = 32  # variables; principal axes cost n² a child
 REVIEW = 16  # generations between two looks at the population's shape
 BLEND = 0.3  # the weight of the newest look in the running covariance
 FLAT = 1e-13  # a spread of costs that is lost in rounding
@@ -36,7 +36,8 @@ class DifferentialPopulation(Population):
         kernels = differential_kernels if compiled else differential_reference
         settings, learned = np.empty((3, size)), (self._memory, self._success)
         leaders = max(2, round(LEADERS * size))
-        spare = np.empty((3, max(size, n))), np.empty((2, size), np.int64)
+        room = max(size, n + 3)
+        spare = np.empty((2, room)), np.empty((3, room), np.int64)
         given = self._pool, self.costs, leaders, *learned, self._basis, space.limits
         self.steps = [partial(kernels.breed, *given, *spare, settings, self.children)]
         self.survive = partial(

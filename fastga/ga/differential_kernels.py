@@ -39,6 +39,16 @@ def turned_share(success: np.ndarray) -> float:
 
 
 @inline
+def _random_mask(stream: np.uint64, rate: float, mask: np.ndarray, n: int) -> None:
+    """Set each of `n` entries by chance. A draw serves four, so `mask` needs room for 3 more."""
+    threshold = np.uint64(rate * 2**16)
+    for word in range((n + 3) // 4):
+        bits = draw(stream, MASK + word)
+        for i in range(4):
+            mask[4 * word + i] = (bits >> np.uint64(16 * i)) & np.uint64(0xFFFF) < threshold
+
+
+@inline
 def _nudge_copy(x: np.ndarray, child: np.ndarray, site: int, up: bool, bounds: np.ndarray) -> None:
     """Move an integer child that equals its parent to a neighbouring point."""
     for i in range(len(x)):
@@ -65,10 +75,10 @@ def breed(
     key: int,
 ) -> None:
     size, n = children.shape
-    marks, best = work[0], work[1]
+    marks, best = work[0][:size], work[1]
     mark_best(costs, leaders, scratch[0], marks)
     list_marked(marks, True, best)
-    move, mask, spare = scratch[0][:n], scratch[1][:n], scratch[2][:n]
+    move, mask, spare = scratch[0][:n], work[2][:n], scratch[1][:n]
     share = turned_share(success) if basis.size else 0.0
     integers = isinstance(pool[0, 0], np.int64)
     for row in range(size):
@@ -89,10 +99,9 @@ def breed(
         leader = best[below(draw(stream, LEADER), leaders)]
         difference_row(pool[row], pool[leader], pool[first], pool[second], scale, move)
 
-        for i in range(n):
-            mask[i] = unit(draw(stream, MASK + i)) < rate
+        _random_mask(stream, rate, work[2], n)
         site = below(draw(stream, SITE), n)
-        mask[site] = 1.0
+        mask[site] = 1
         if turned:
             mask_row_along(move, mask, basis, bounds, spare)
         else:

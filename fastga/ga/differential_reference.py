@@ -26,7 +26,7 @@ def breed(
 ) -> None:
     size, n = children.shape
     rows, x = np.arange(size), pool[:size]
-    bits = draw(draw(draw(key, CROSSING), rows), np.arange(de.MASK + n)[:, None])
+    bits = draw(draw(draw(key, CROSSING), rows), np.arange(de.MASK + (n + 3) // 4)[:, None])
     u = unit(bits)
     usual_scale, usual_rate = memory[below(bits[de.SLOT], len(memory))].T
     scale = (usual_scale + 0.1 * de.heavy_tailed(u[de.SCALE])).clip(de.MIN_SCALE, 1.0)
@@ -41,7 +41,8 @@ def breed(
     leader = np.flatnonzero(mark_best(costs, leaders))[below(bits[de.LEADER], leaders)]
     move = scale[:, None] * ((pool[leader] - x) + (pool[first] - pool[second]))
 
-    mask = (u[de.MASK :] < rate).T
+    quarters = np.ascontiguousarray(bits[de.MASK :].T, "<u8").view("<u2")[:, :n]
+    mask = quarters < np.floor(rate * 2**16)[:, None]
     site = below(bits[de.SITE], n)
     mask[rows, site] = True
     masked = np.where(mask, move, 0.0)

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections.abc import Callable
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -14,9 +14,9 @@ from fastga.ga.loop import Evaluate
 from fastga.ga.spaces import Space
 from fastga.ops.genes import decode_into
 from fastga.run import Monitor
+from fastga.run.remote import run_remotely
 
 POLL = 0.002  # seconds between two looks at the monitor, in the midst of a generation
-WAIT = 0.02  # the same, while an executor works
 BLOCKS = 16  # tasks in a generation, for a vectorized function on an executor
 
 Decode = Callable[[np.ndarray], np.ndarray]
@@ -53,7 +53,11 @@ def _numbers(values: list[Any]) -> np.ndarray:
         return np.frombuffer(array("d", values))  # np.array would take None for NaN, and parse text
     except TypeError:
         odd = next((v for v in values if np.ndim(v) or not hasattr(v, "__float__")), values[0])
-        raise TypeError(f"a score must be one real number, not {odd!r:.80}") from None
+        raise _not_a_score(odd) from None
+
+
+def _not_a_score(value: object) -> TypeError:
+    return TypeError(f"a score must be one real number, not {value!r:.80}")
 
 
 def decoder(space: Space, compiled: bool) -> Decode:
@@ -73,16 +77,23 @@ def one_by_one(objective: Objective, decode: Decode, sign: float, monitor: Monit
     func, args = objective.func, objective.args
 
     def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
-        values = []
-        due = perf_counter() + POLL
+        # This loop is all the overhead of a cheap function; a memoryview is the quickest to fill.
+        out, done, due = costs.data, 0, perf_counter() + POLL
         for x in decode(genomes):
-            values.append(func(x, *args) if args else func(x))
+            value = func(x, *args) if args else func(x)
+            try:
+                out[done] = value
+            except TypeError:
+                raise _not_a_score(value) from None
+            done += 1
             if perf_counter() > due:
                 if monitor.stopped():
+                    costs[done:] = math.nan
                     break
                 due = perf_counter() + POLL
-        np.multiply(_numbers(values + [math.nan] * (len(costs) - len(values))), sign, costs)
-        return len(values)
+        if sign < 0:
+            np.negative(costs, costs)
+        return done
 
     return evaluate
 
@@ -105,28 +116,21 @@ def on_executor(
     def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
         points, done = decode(genomes), 0
         width = -(-len(points) // BLOCKS) if objective.vectorized else 1
+        jobs = [
+            (objective, points[start : start + width]) for start in range(0, len(points), width)
+        ]
         costs[:] = math.nan
-        pending: dict[Future[np.ndarray], slice] = {}
+
+        def stopped() -> bool:  # even a stopped search needs one score, to have a result
+            return monitor.stopped() and (done > 0 or monitor.generation >= 0)
+
         try:
-            for start in range(0, len(points), width):
-                rows = slice(start, start + width)
-                pending[executor.submit(_score_block, objective, points[rows])] = rows
-                if monitor.stopped():
-                    break
-            while pending:
-                finished = wait(pending, WAIT).done
-                # Even a stopped search needs one score, to have a result.
-                stopping = monitor.stopped() and (done > 0 or monitor.generation >= 0)
-                for future in finished:
-                    rows = pending.pop(future)
-                    if not (stopping and future.exception()):  # Ctrl-C reaches local workers too
-                        costs[rows] = sign * future.result()
-                        done += len(costs[rows])
-                if stopping:
-                    break
-        finally:
-            for future in pending:
-                future.cancel()
+            for block, scores in run_remotely(executor, _score_block, jobs, stopped):
+                costs[block * width : (block + 1) * width] = sign * scores
+                done += len(scores)
+        except (KeyboardInterrupt, BrokenExecutor):  # Ctrl-C reaches a local pool's workers too
+            if not stopped():
+                raise
         return done
 
     return evaluate
