@@ -10,6 +10,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -46,6 +47,16 @@ class _Pool:
             self.delay, self.delayed_at = min(seconds, 0.01), clock()
 
 
+@cache
+def _launch_threads() -> None:
+    """Numba fixes multiprocessing's start method as it starts; that choice is the program's."""
+    import multiprocessing
+
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    numba.get_num_threads()
+    multiprocessing.set_start_method(chosen, force=True)
+
+
 def _imported_after_fork() -> bool:
     """The parent may have used OpenMP without fastga, so that no hook of ours saw the fork."""
     status = Path("/proc/self/stat")
@@ -74,6 +85,7 @@ def parallel(loop: Callable[..., Any]) -> Callable[..., Any]:
     def run(work: int, *args: Any, threads: int | None = None) -> Any:
         if work >= MIN_PARALLEL_WORK and threads != 1 and _pool.admits(work):
             try:
+                _launch_threads()
                 available = numba.get_num_threads()
                 if available > 1:
                     start = clock()

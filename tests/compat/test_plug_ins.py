@@ -14,6 +14,7 @@ import numpy as np
 import pygad
 import pytest
 from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, minimize, rosen
+from sko.GA import GA_TSP  # its import fails once another test has started a process
 
 import fastga
 from benchmarks import host_programs as programs
@@ -135,8 +136,6 @@ def test_pymoo_operators_honour_prob_and_pickle():
 
 
 def test_scikit_opt_operators_change_the_population():
-    from sko.GA import GA_TSP
-
     search = GA_TSP(sko.TourLength(MATRIX), n_dim=12, size_pop=40, prob_mut=0.5)
     np.random.seed(0)
     for operator in (sko.crossover_ox, sko.crossover_cx, sko.mutation_swap):

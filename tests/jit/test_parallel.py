@@ -65,6 +65,10 @@ def test_several_python_threads_on_the_work_queue():
     run(THREADS, NUMBA_THREADING_LAYER="workqueue")
 
 
+def test_a_program_can_still_choose_how_its_processes_start():
+    run("assert job(); import multiprocessing; multiprocessing.set_start_method('spawn')")
+
+
 def test_large_jobs_match_the_reference_and_are_validated(monkeypatch):
     monkeypatch.setattr(parallel._Pool, "record", lambda *_: None)  # use threads however busy
     monkeypatch.setattr(parallel, "_pool", parallel._Pool())
