@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -98,11 +98,14 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
         yield None
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ModuleNotFoundError:
         raise ImportError('--scheduler needs Dask: pip install "dask[distributed]"') from None
     with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
-        yield client.get_executor()
+        try:
+            yield client.get_executor()
+        except (KilledWorker, CancelledError) as error:
+            raise ConnectionError(f"the cluster at {address} gave up a task: {error}") from None
 
 
 def _results(jobs: list[Job], shared: dict[str, Any]) -> Iterator["Result"]:
