@@ -10,6 +10,7 @@ from statistics import geometric_mean
 from types import ModuleType
 
 import numpy as np
+from numba import njit, prange
 
 from fastga import ops, reference
 
@@ -39,6 +40,22 @@ def best_seconds(function: Callable[[], object], budget: float) -> float:
     return min(times + timeit.repeat(function, number=1, repeat=int(budget / times[-1])))
 
 
+@njit(parallel=True, fastmath=True)
+def gather(values: np.ndarray, places: np.ndarray) -> float:
+    total = 0.0
+    for i in prange(len(places)):
+        total += values[places[i]]
+    return total
+
+
+def memory_limit(cities: int, size: int, budget: float) -> float:
+    """The nanoseconds that it takes merely to read a random entry of the matrix, on all cores."""
+    rng = np.random.default_rng(0)
+    values = rng.random(cities**2)
+    places = rng.integers(len(values), size=size * cities, dtype=np.uint32)
+    return best_seconds(lambda: gather(values, places), budget) * 1e9 / len(places)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="stop at 1,000 cities")
@@ -64,7 +81,9 @@ def main() -> None:
             cells.append(f"{slow / fast:.1f}× ({fast:.2f} / {slow:.1f})")
         means.append(geometric_mean(ratios))
         print(f"| {kernel} |", " | ".join(cells), f"| {means[-1]:.1f}× |", flush=True)
-    print(f"\nAll kernels and sizes: {geometric_mean(means):.1f}×")
+    print(f"\nAll kernels and sizes: {geometric_mean(means):.1f}×.")
+    limit = memory_limit(sizes[-1], options.tours, budget)
+    print(f"Merely reading a random entry of the {sizes[-1]:,}-city matrix takes {limit:.2f} ns.")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ class _Pool:
         return not congested and self.door.acquire(blocking=False)
 
     def record(self, work: int, seconds: float) -> None:
-        if seconds > 1e-3 + 20 * work * 1e-9:
+        if seconds > 1e-3 + 4 * work * 1e-9:
             self.delay, self.delayed_at = min(seconds, 0.01), clock()
 
 
