@@ -9,6 +9,7 @@ from fastga.ga.population import Population
 from fastga.ga.spaces import Space
 from fastga.ga.summary import Summary
 
+START = (0.6, 0.8)  # the scale and the crossover rate, until something has been learned
 MEMORY = 5  # generations
 LEADERS = 0.1  # the share of the population that the others move towards
 MAX_TURNED = 32  # variables; principal axes cost n² a child
@@ -25,7 +26,7 @@ class DifferentialPopulation(Population):
         self._pool = np.empty((2 * size, n), space.dtype)
         super().__init__(space, self._pool[:size])
         self.patience = 60 + 15 * n
-        self._memory = np.full((MEMORY, 2), 0.5)
+        self._memory = np.tile(START, (MEMORY, 1))
         self._success = np.zeros(2)
         axes = n if 1 < n <= MAX_TURNED else 0
         self._basis = np.array([np.eye(axes)] * 2)

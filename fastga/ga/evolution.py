@@ -14,7 +14,7 @@ from fastga.ga.summary import Summary, summarise_in_numpy
 from fastga.run.checkpoint import State
 
 GAIN = 1e-10  # a smaller relative improvement does not keep a search going
-GROWTH, MAX_GROWTH = 2, 16  # of a population at each restart, and in all
+GROWTH, MAX_GROWTH = 1.4, 24  # of a population at each restart, and in all
 NAN_EVALUATIONS = 10_000  # a function that has given nothing but NaN for so long is broken
 
 _SAVED = "generation evaluations best spent fruitless _age _idle _mark _before".split()  # noqa: SIM905
@@ -121,7 +121,7 @@ class Evolution:
     def _next_size(self) -> int:
         if self.generation < 0 or not self.scheme.grows:
             return self.scheme.size
-        return min(GROWTH * self.population.size, MAX_GROWTH * self.scheme.size)
+        return min(round(GROWTH * self.population.size), MAX_GROWTH * self.scheme.size)
 
     def _new_population(self, size: int) -> Population:
         rules, compiled = self.scheme.pairs, self.scheme.backend == "numba"

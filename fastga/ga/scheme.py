@@ -125,11 +125,11 @@ class Scheme:
     def identity(self) -> list[object]:
         """What a resumed run must share with the first. Both back ends give the same run."""
         settings = [_plain(value) for value in vars(self.pairs).values()] if self.pairs else []
-        return [self.size, self.grows, self.initial, self.restarts, settings]
+        return [None if self.grows else self.size, self.initial, self.restarts, settings]
 
 
 def differential_size(n: int) -> int:
-    return min(10 + 2 * n, round(12 * math.sqrt(n)))
+    return min(6 + 2 * n, round(12 * math.sqrt(n)))
 
 
 def _one_gene(space: Space) -> float:

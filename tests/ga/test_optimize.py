@@ -184,7 +184,7 @@ def test_initial_population(space, start, outside, message):
         fastga.minimize(distance, space, initial_population=[start, outside])
 
 
-@pytest.mark.parametrize("budget", [1, 15, 16, 17, 333])
+@pytest.mark.parametrize("budget", [1, 11, 12, 13, 333])
 def test_the_evaluation_budget_is_exact(budget):
     seen = []
     found = fastga.minimize(lambda x: seen.append(sphere(x)) or seen[-1], BOX, evaluations=budget)
