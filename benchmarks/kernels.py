@@ -36,8 +36,9 @@ def call(library: ModuleType, kernel: str, cities: int, size: int = TOURS) -> Ca
 
 def best_seconds(function: Callable[[], object], budget: float) -> float:
     """The quickest of the calls that fit in the budget, and of two at least."""
+    function()  # compiles
     times = timeit.repeat(function, number=1, repeat=2)
-    return min(times + timeit.repeat(function, number=1, repeat=int(budget / times[-1])))
+    return min(times + timeit.repeat(function, number=1, repeat=int(budget / min(times))))
 
 
 @njit(parallel=True, fastmath=True)

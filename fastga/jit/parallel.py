@@ -37,10 +37,22 @@ class _Pool:
     def close(self) -> None:
         self.door.acquire(blocking=False)
 
-    def admits(self, work: int) -> bool:
-        """If True, the caller must release the door."""
-        congested = work * 1e-9 < self.delay and clock() < self.delayed_at + 50 * self.delay
-        return not congested and self.door.acquire(blocking=False)
+    def congested(self, work: int) -> bool:
+        return work * 1e-9 < self.delay and clock() < self.delayed_at + 50 * self.delay
+
+    def run(self, loop: Callable[..., Any], work: int, args: tuple[Any, ...], most: int) -> Any:
+        """Run a threaded loop. The caller holds the door."""
+        available = numba.get_num_threads()
+        if self.congested(work):  # the serial twin would do too, but may have yet to be compiled
+            numba.set_num_threads(1)
+            try:
+                return loop(1, *args)
+            finally:
+                numba.set_num_threads(available)
+        start = clock()
+        result = loop(min(most, available), *args)
+        self.record(work, clock() - start)
+        return result
 
     def record(self, work: int, seconds: float) -> None:
         if seconds > 1e-3 + 4 * work * 1e-9:
@@ -83,15 +95,11 @@ def parallel(loop: Callable[..., Any]) -> Callable[..., Any]:
     serial, threaded = allocating_kernel(loop), parallel_kernel(twin)
 
     def run(work: int, *args: Any, threads: int | None = None) -> Any:
-        if work >= MIN_PARALLEL_WORK and threads != 1 and _pool.admits(work):
+        if work >= MIN_PARALLEL_WORK and threads != 1 and _pool.door.acquire(blocking=False):
             try:
                 _launch_threads()
-                available = numba.get_num_threads()
-                if available > 1:
-                    start = clock()
-                    result = threaded(min(threads or available, available), *args)
-                    _pool.record(work, clock() - start)
-                    return result
+                if (available := numba.get_num_threads()) > 1:
+                    return _pool.run(threaded, work, args, threads or available)
             finally:
                 _pool.door.release()
         return serial(1, *args)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 
@@ -91,8 +92,10 @@ def test_small_jobs_avoid_a_congested_pool_for_a_while(monkeypatch):
     pool = parallel._Pool()
     monkeypatch.setattr(parallel, "clock", lambda: 100.0)
     pool.record(50_000, seconds=0.008)
-    assert not pool.admits(50_000)
-    assert pool.admits(50_000_000)
-    pool.door.release()
+    assert pool.congested(50_000)
+    assert not pool.congested(50_000_000)
+    before = numba.get_num_threads()
+    assert pool.run(lambda parts: (parts, numba.get_num_threads()), 50_000, (), 2) == (1, 1)
+    assert numba.get_num_threads() == before
     monkeypatch.setattr(parallel, "clock", lambda: 101.0)
-    assert pool.admits(50_000)
+    assert not pool.congested(50_000)
