@@ -8,7 +8,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+from numba.core import types
+from numba.core.typing.templates import infer_global
+from numba.extending import models, register_model
 
 from fastga.jit.cache import enable_cache
 
@@ -39,11 +41,30 @@ def parallel_kernel(function: F) -> F:
     return _entry(function, parallel=True, **_COMMON)
 
 
+class _Step(types.Dispatcher):
+    """A helper's type. Numba would compile a copy for each constant that a helper is given."""
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        return super().get_call_type(context, tuple(map(types.unliteral, args)), kws)
+
+
+register_model(_Step)(models.OpaqueModel)
+_steps: list[Any] = []  # Numba's types hold their dispatchers weakly
+
+
+def _step(function: F, **options: Any) -> F:
+    """Like `register_jitable`, but not compiled anew for each kind of caller."""
+    _steps.append(numba.njit(no_cpython_wrapper=True, **options)(function))
+    if not numba.config.DISABLE_JIT:
+        infer_global(function, _Step(_steps[-1]))
+    return function
+
+
 def helper(function: F) -> F:
     """A step of a kernel. It can neither create nor return an array."""
-    return cast(F, register_jitable(**_NO_ALLOCATION)(function))
+    return _step(function, forceinline=False, **_NO_ALLOCATION)
 
 
 def inline(function: F) -> F:
     """A helper so hot that it is copied into each caller."""
-    return cast(F, register_jitable(forceinline=True, **_NO_ALLOCATION)(function))
+    return _step(function, forceinline=True, **_NO_ALLOCATION)

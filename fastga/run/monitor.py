@@ -145,8 +145,7 @@ class Monitor:
         rows[:, 2:] = scores
         self.generation, self.best = end - 1, float(rows[-1, 1])
 
-        if self.target is not None and self._sign * self.best <= self._sign * self.target:
-            self.stop("target")
+        self._check_target()
         if self.callback:
             members = population() if population else None
             if self.callback(Status(self.generation, now, self.best, solution(), members)):
@@ -172,6 +171,7 @@ class Monitor:
             self.seed, self._rows = seed, state.pop("history")
             self.generation, self.best = len(self._rows) - 1, float(self._rows[-1, 1])
             self._started -= float(state.pop("seconds"))
+            self._check_target()
         return state
 
     def save(self, state: Callable[[], State], final: bool = False) -> None:
@@ -183,3 +183,7 @@ class Monitor:
             shared = {"seed": np.uint64(self.seed), "seconds": began, "history": self.history.table}
             checkpoints.save(self.checkpoint, self._identity, state() | shared)
             self._next_save = began + max(SAVE_INTERVAL, (self.seconds - began) / SAVE_SHARE)
+
+    def _check_target(self) -> None:
+        if self.target is not None and self._sign * self.best <= self._sign * self.target:
+            self.stop("target")

@@ -13,8 +13,8 @@ from fastga.jit import helper
 from fastga.jit.random import below, draw
 
 Nodes = NDArray[np.uint32]
-Ints = NDArray[np.int32]
-Longs = NDArray[np.int64]
+Ints = NDArray[Any]  # int32
+Longs = NDArray[Any]  # int64
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Node = Any  # an element of Nodes, or a loop index

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastga.jit import helper, inline, kernel
-from fastga.jit.random import draw, unit
+from fastga.jit.random import below, draw, unit
 from fastga.tsp.engine.arrays import NONE, Key, Node, Nodes, shuffled_range
 from fastga.tsp.engine.graph import BARRED, Graph, cost
 from fastga.tsp.engine.tour import Tour, beyond
@@ -44,8 +44,8 @@ def _join_distant(graph: Graph, links: Nodes, far: Nodes, ends: Nodes, key: Key)
             count += links[ends[i], 1] == NONE
         if count == 0:
             return
-        key, total, left, cheapest = draw(key, 0), 0.0, 0, np.inf
-        offset = int(unit(key) * count)
+        total, left, cheapest = 0.0, 0, np.inf
+        offset = below(draw(key, -count), count)
         for turn in range(count):
             i = (turn + offset) % count
             a = ends[i]
@@ -82,10 +82,10 @@ def construct(graph: Graph, tour: Tour, far: Nodes, noise: float, key: Key) -> N
             _join(links, far, np.uint32(a), graph.mate[a])
     shuffled_range(turns, n, draw(key, 0))
     for sweep in range(4):
-        key, reach = draw(key, 1), min(2 << sweep, graph.near.shape[1])
+        stream, reach = draw(key, 1 + sweep), min(2 << sweep, graph.near.shape[1])
         for a in turns:
             if links[a, 1] == NONE:
-                skip = unit(draw(key, a)) < noise
+                skip = unit(draw(stream, a)) < noise
                 for k in range(reach):
                     b = graph.near[a, k]
                     if _can_join(links, far, a, b):

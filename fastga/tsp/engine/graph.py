@@ -27,7 +27,7 @@ class Graph(NamedTuple):
     bias: float
     """Added to a distance before it is truncated: this is the rounding rule."""
     cap: float
-    """Scaled matrix entries are clipped to ±cap."""
+    """Scaled matrix entries are clipped to this."""
     points: Floats
     """(n, 3) coordinates; unit vectors for ARC."""
     matrix: Floats
@@ -64,9 +64,8 @@ def cost(graph: Graph, a: Node, b: Node) -> int:
             if (i < 0) == (j < 0):
                 return BARRED
             i, j = max(i, j), ~min(i, j)
-        entry = graph.matrix[i, j] if max(i, j) < len(graph.matrix) else 0.0
-        clipped = max(-graph.cap, min(entry * graph.scale, graph.cap))
-        return np.int64(clipped) + graph.toll[a] + graph.toll[b]
+        entry = graph.matrix[i, j] if i != j and max(i, j) < len(graph.matrix) else 0.0
+        return int(min(entry * graph.scale, graph.cap)) + graph.toll[a] + graph.toll[b]
     points = graph.points
     dx = points[a, 0] - points[b, 0]
     dy = points[a, 1] - points[b, 1]
@@ -75,7 +74,7 @@ def cost(graph: Graph, a: Node, b: Node) -> int:
         distance = math.sqrt(dx * dx + dy * dy + dz * dz)
     else:
         distance = _other_distance(graph.kind, graph.scale, dx, dy, dz)
-    return np.int64(distance + graph.bias if distance >= 0 else 0.0)
+    return int(distance + graph.bias if distance >= 0 else 0.0)
 
 
 @inline

@@ -84,7 +84,14 @@ def _note_step(flips: Ints, count: int, p: int, side4: int, q: int, side6: int) 
 
 @inline
 def _step(
-    graph: Graph, tour: Tour, search: Search, path: Path, size: int, gain: int, breadth: int
+    graph: Graph,
+    tour: Tour,
+    search: Search,
+    path: Path,
+    size: int,
+    gain: int,
+    breadth: int,
+    b2: int,
 ) -> tuple[int, int, int]:
     """Extend a chain of `size` nodes by the first step that closes with a gain, else by the best.
 
@@ -108,7 +115,7 @@ def _step(
             if side4 < 0 and g2 > cost(graph, t4, t1):
                 chain[size], chain[size + 1] = t3, t4
                 return size + 2, g2 - cost(graph, t4, t1), -1
-            for j in range(breadth):
+            for j in range(b2):
                 t5, g3 = graph.near[t4, j], g2 - graph.near_cost[t4, j]
                 if g3 <= 0:
                     break
@@ -143,9 +150,7 @@ def _mark(tour: Tour, search: Search, first: int, end: int, removed: bool) -> No
 
 
 @inline
-def _find_chain(
-    graph: Graph, tour: Tour, search: Search, t1: Node, steps: int, breadth: int
-) -> tuple[int, int]:
+def _find_chain(graph: Graph, tour: Tour, search: Search, t1: Node, depth) -> tuple[int, int]:
     """The size and gain of an improving chain from t1, or zeros."""
     for direction in (-1, 1):
         t2, _ = _edge(tour, t1, direction)
@@ -153,10 +158,19 @@ def _find_chain(
             continue
         search.chain[0], search.chain[1] = t1, t2
         marked, size, gain, flips = 0, 2, cost(graph, t1, t2), 0
-        for _ in range(steps):
+        for level in range(depth.steps):
             _mark(tour, search, marked, size, True)
             marked, path = size, Path(tour.place[t2], direction, flips)
-            size, gain, flips = _step(graph, tour, search, path, size, gain, breadth)
+            size, gain, flips = _step(
+                graph,
+                tour,
+                search,
+                path,
+                size,
+                gain,
+                depth.b3 if level else depth.breadth,
+                depth.b4 if level else depth.b2,
+            )
             if flips < 0 or size == marked:
                 break
         _mark(tour, search, 0, marked, False)
@@ -183,8 +197,7 @@ def descend(
     edits: Edits,
     waiting: int,
     count: int,
-    steps: int,
-    breadth: int,
+    depth,
 ) -> tuple[int, int]:
     """Improve the tour until the queue is empty. Returns the gain and the journal's length.
 
@@ -197,7 +210,7 @@ def descend(
         search.queued[t1] = False
         if count + MAX_CHAIN > len(edits.journal):
             continue
-        size, gain = _find_chain(graph, tour, search, t1, steps, breadth)
+        size, gain = _find_chain(graph, tour, search, t1, depth)
         if size:
             end = exchange(tour.links, edits.journal, count, search.chain[:size], 0)
             reorder(tour, edits, count, end)

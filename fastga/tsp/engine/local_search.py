@@ -19,6 +19,9 @@ class Depth(NamedTuple):
     """How many candidate edges a step tries at each node."""
     walk: int
     """The hops between two cuts of a kick."""
+    b2: int = 10
+    b3: int = 10
+    b4: int = 10
 
 
 @inline
@@ -72,9 +75,7 @@ def polish(
             gain, count = _double_bridge(graph, tour, search, edits, depth.walk, draw(key, kick))
             starts = search.chain[:count]
         waiting = enqueue(search, 0, starts)
-        regained, count = descend(
-            graph, tour, search, edits, waiting, count, depth.steps, depth.breadth
-        )
+        regained, count = descend(graph, tour, search, edits, waiting, count, depth)
         if gain + regained >= 0:
             total += gain + regained
         else:

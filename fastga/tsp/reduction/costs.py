@@ -35,7 +35,8 @@ def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, fl
     placed, cap = np.zeros((len(points), 3)), LONGEST_TOUR / (len(points) + 1)
     fields = {"kind": _KINDS.get(norm, kinds.STRAIGHT), "scale": 1.0, "cap": cap}
     if fields["kind"] == kinds.ARC:
-        lat, lon = (geo_radians(points) if norm == Norm.GEO else np.radians(points)).T
+        to_radians: Any = geo_radians if norm == Norm.GEO else np.radians
+        lat, lon = to_radians(points).T
         placed[:] = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], 1)
         radius = GEO_RADIUS_KM if norm == Norm.GEO else EARTH_RADIUS_KM
         unit = 1.0 if norm == Norm.GEO else _scale(cap, math.pi * radius)
@@ -50,52 +51,43 @@ def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, fl
 
 
 @kernel
-def _survey(matrix: Floats, leave: Floats, arrive: Floats) -> tuple[float, float, bool]:
-    """The lowest and highest finite entries, and whether any is infinite.
-
-    `leave` gets each row's minimum, and `arrive` each column's once those are taken off.
-    """
+def _extremes(matrix: Floats) -> tuple[float, float, bool]:
+    """The lowest and the highest of 0 and the finite entries, and whether any is infinite."""
     lowest, highest, forbidden = 0.0, 0.0, False
     for i in range(len(matrix)):
-        row, low = matrix[i], np.inf
-        for j in range(len(row)):
-            if j != i:
-                low = row[j] if row[j] < low else low
-                if row[j] > highest:
-                    forbidden |= row[j] == np.inf
-                    highest = highest if row[j] == np.inf else row[j]
-        leave[i] = low = 0.0 if low == np.inf else low
-        lowest, kept = min(lowest, low), arrive[i]
-        for j in range(len(row)):
-            arrive[j] = row[j] - low if row[j] - low < arrive[j] else arrive[j]
-        arrive[i] = kept
+        for j in range(len(matrix)):
+            entry = matrix[i, j]
+            if not lowest <= entry <= highest and i != j:
+                forbidden |= entry == np.inf
+                if entry < np.inf:
+                    lowest, highest = min(lowest, entry), max(highest, entry)
     return lowest, highest, forbidden
+
+
+def _typical_edge(matrix: Floats) -> float:
+    """The median, over a sample of rows, of the smallest entry that is not 0."""
+    rows = np.arange(0, len(matrix), 1 + len(matrix) // 16)
+    sample = np.abs(matrix[rows])
+    sample[np.arange(len(rows)), rows] = 0
+    return np.sort(sample.min(axis=1, where=sample > 0, initial=np.inf))[(len(rows) - 1) // 2]
 
 
 def matrix_costs(
     matrix: Floats, symmetric: bool, ceiling: float | None
-) -> tuple[dict[str, Any], Floats, float]:
-    """The Graph's cost fields, the tolls for leaving and arriving, and the dearest exact entry.
+) -> tuple[dict[str, Any], float]:
+    """The Graph's cost fields, and the size of entry beyond which they mislead (or inf).
 
     A forbidden edge costs more than any tour without one. If the entries span too many magnitudes
     for that, the small ones keep their resolution and the huge ones are clipped, unless a
-    `ceiling` says up to what size they matter. The last result is inf if nothing finite is clipped.
+    `ceiling` says up to what size they matter.
     """
-    n = len(matrix)
-    minima, cap = np.full((2, n), np.inf), LONGEST_TOUR / (n + 1)
-    lowest, highest, forbidden = _survey(matrix, minima[0], minima[1])
+    cap = LONGEST_TOUR / (len(matrix) + 1)
+    lowest, highest, forbidden = _extremes(matrix)
     top = max(min(highest, ceiling or math.inf), -lowest)
-    room = cap / (2 * n) if forbidden or top < highest else cap
-    scale = _scale(room, top)
-    if ceiling is None and highest > 0:
-        rows = np.arange(0, n, 1 + n // 16)
-        sample = np.abs(matrix[rows])
-        sample[np.arange(len(rows)), rows] = np.inf
-        smallest = np.sort(np.where(sample > 0, sample, np.inf).min(axis=1))
-        typical = min(smallest[(len(rows) - 1) // 2], highest)
-        scale = max(scale, min(_scale(FINE, typical), _scale(room, lowest) if lowest else math.inf))
-    exact_to = room / scale if highest > room / scale else math.inf
-    minima[1] = minima[0] if symmetric else np.nan_to_num(minima[1], posinf=0)
-    tolls = -np.clip(minima, -room / scale, room / scale) * scale
+    room = cap / (2 * len(matrix))
+    scale = _scale(room if forbidden or top < highest else cap, top)
+    finer = _scale(FINE, min(_typical_edge(matrix), highest)) if ceiling is None else 0.0
+    finer = min(finer, _scale(room, lowest) if lowest else math.inf)
     kind = kinds.MATRIX if symmetric else kinds.DIRECTED
-    return {"kind": kind, "scale": scale, "bias": 0.0, "cap": cap}, tolls, exact_to
+    fields = {"kind": kind, "scale": max(scale, finer), "bias": 0.0, "cap": cap}
+    return fields, room / finer if finer > scale else math.inf

@@ -10,12 +10,14 @@ from fastga.jit.threads import Team
 from fastga.ops.distances import distance_matrix
 from fastga.tsp.engine.arrays import NONE, Floats, Ints, Nodes
 from fastga.tsp.engine.candidates import find_candidates, new_candidates
-from fastga.tsp.engine.graph import Graph
+from fastga.tsp.engine.graph import DIRECTED, MATRIX, Graph
 from fastga.tsp.engine.kdtree import Tree, grow, new_tree
 from fastga.tsp.problem import Problem
 from fastga.tsp.reduction.costs import matrix_costs, point_costs
 from fastga.tsp.reduction.stops import find_stops, has_depot, required_edges
+from fastga.tsp.reduction.tolls import assignment_tolls, detour_tolls
 
+HUB_ROUNDS = 4
 MAX_HIGH_DIMENSIONAL = 20_000  # points with more than three coordinates, which need a matrix
 TWINS_FROM = 14  # cities; with fewer, the exact method can afford to place each duplicate
 
@@ -73,8 +75,15 @@ class Reduction:
             tree = new_tree(self.graph.points[:n].copy())
             grow(tree, team, stopped)
             self._renumber(np.append(tree.source, np.arange(n, n + self._depots)))
-        if not stopped():
-            find_candidates(self.graph, tree, self._depots, team, stopped)
+        graph = self.graph
+        if graph.kind == DIRECTED:
+            graph.toll[:] = assignment_tolls(graph, stopped)
+        find_candidates(graph, tree, self._depots, team, stopped)
+        for _ in range(HUB_ROUNDS if graph.kind == MATRIX else 0):
+            if stopped() or (tolls := detour_tolls(graph)) is None:
+                break
+            graph.toll[:] = tolls
+            find_candidates(graph, tree, self._depots, team, stopped)
 
     def to_tour(self, order: Nodes) -> Ints:
         """The user's tour for an order of the nodes."""
@@ -110,9 +119,8 @@ class Reduction:
             points, matrix = placed.take(city, axis=0, mode="clip"), np.empty((0, 0))
             points[city == len(problem)] = np.nan
         else:
-            fields, tolls, self.exact_to = matrix_costs(matrix, problem.symmetric, ceiling)
-            self.unit, real = fields["scale"], city < len(problem)
-            toll[real] = tolls[1 - self._is_tail[real], city[real]]
+            fields, self.exact_to = matrix_costs(matrix, problem.symmetric, ceiling)
+            self.unit = fields["scale"]
             city = city if problem.symmetric else np.where(self._is_tail, city, ~city)
         near, near_cost = new_candidates(len(city))
         return Graph(

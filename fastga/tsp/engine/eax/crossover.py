@@ -52,6 +52,7 @@ class Rule(NamedTuple):
     """How far from a cut to look for a way to join subtours."""
     blocks: int
     """How many children to make from blocks of cycles, before those from single cycles."""
+    longest: int = 1000000
 
 
 @inline
@@ -141,7 +142,11 @@ def cross(
                 promise = 0
                 for c in chosen:
                     promise += -cycles.gains[c] if odd else cycles.gains[c]
-                if promise > 0:
+                if promise > 0 and (
+                    turn < 0
+                    or cycles.starts[chosen[0] + 1] - np.int64(cycles.starts[chosen[0]])
+                    <= rule.longest
+                ):
                     price = heat * spacing[cycles.nodes[cycles.starts[chosen[0]]]]
                     gain, end = _try_child(
                         graph, census, tour, bench, end, chosen, odd, price, rule.reach

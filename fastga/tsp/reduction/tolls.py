@@ -1,0 +1,115 @@
+"""Tolls: amounts added to all of a city's edges, so that the useful edges come out cheapest.
+
+They change every tour's length alike. They matter when a matrix hides such amounts already, as
+service times do, and when it has many ties.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from fastga.jit import kernel
+from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs
+from fastga.tsp.engine.graph import Graph
+
+FEWEST_SCANS = 12  # rows that one augmenting path may read, however large the matrix
+SCAN_WORK = 100_000_000  # entries that all paths together may read, if that allows more
+NEGLECTED = 0.2  # if this share of the nodes is no one's candidate, a few hubs draw all edges
+
+
+class Assignment(NamedTuple):
+    leave: Floats
+    arrive: Floats
+    successor: Ints
+    predecessor: Ints
+
+
+@kernel
+def _reduce_row(matrix: Floats, prices: Assignment, i: int, dearest: float) -> None:
+    """Price a row at its minimum, and each column at the least that any row then leaves of it."""
+    row, arrive, low = matrix[i], prices.arrive, dearest
+    for j in range(len(row)):
+        low = row[j] if row[j] < low and j != i else low
+    prices.leave[i], own = low, arrive[i]
+    for j in range(len(row)):
+        arrive[j] = row[j] - low if row[j] - low < arrive[j] else arrive[j]
+    arrive[i] = own
+
+
+@kernel
+def _augment(
+    matrix: Floats,
+    prices: Assignment,
+    source: int,
+    scans: int,
+    dearest: float,
+    reach: Floats,
+    via: Ints,
+    done: Flags,
+) -> None:
+    """Give `source` a successor by the cheapest chain of swaps, if so many rows reveal one."""
+    leave, arrive, successor, predecessor = prices
+    n, row, column, level = len(matrix), source, -1, 0.0
+    for j in range(n):
+        reach[j], done[j] = np.inf, False
+    while row >= 0 and scans > 0:
+        base, level, scans = level - leave[row], np.inf, scans - 1
+        for j in range(n):
+            if not done[j]:
+                offer = base + matrix[row, j] - arrive[j]
+                if offer < reach[j] and j != row:
+                    reach[j], via[j] = offer, row
+                if reach[j] < level or (reach[j] == level and predecessor[j] < 0):
+                    column, level = j, reach[j]
+        if level > dearest:
+            return
+        done[column], row = True, predecessor[column]
+    leave[source] += level
+    for j in range(n):
+        if done[j] and j != column:
+            leave[predecessor[j]] += level - reach[j]
+            arrive[j] -= level - reach[j]
+    if row < 0:
+        while column >= 0:
+            row = predecessor[column] = via[column]
+            successor[row], column = column, successor[row]
+
+
+def assignment_tolls(graph: Graph, stopped: Callable[[], bool]) -> Longs:
+    """For a DIRECTED graph: the dual prices of giving each city a successor at the least cost.
+
+    The method is the shortest augmenting path (Jonker and Volgenant 1987). Its prices hold
+    wherever it is broken off, so its work can be bounded.
+    """
+    matrix, n = graph.matrix, len(graph.matrix)
+    dearest, scans = graph.cap / graph.scale / 2, max(FEWEST_SCANS, SCAN_WORK // n**2)
+    prices = Assignment(np.zeros(n), np.full(n, dearest), *np.full((2, n), -1, np.int32))
+    space = np.empty(n), np.empty(n, np.int32), np.empty(n, np.bool_)
+    for turn in range(2 * n):
+        if stopped():
+            break
+        if turn < n:
+            _reduce_row(matrix, prices, turn, dearest)
+        else:
+            _augment(matrix, prices, turn - n, scans, dearest, *space)
+    leave, arrive = np.append(prices.leave, 0), np.append(prices.arrive, 0)  # 0 for the depot
+    price = np.where(graph.city < 0, arrive[~graph.city], leave[graph.city])
+    return -(price.clip(-dearest, dearest) * graph.scale).astype(np.int64)
+
+
+def detour_tolls(graph: Graph) -> Longs | None:
+    """For a MATRIX graph with hubs: half the least detour through each city, between candidates."""
+    n = len(graph.near)
+    if np.count_nonzero(np.bincount(graph.near.ravel(), minlength=n)) > (1 - NEGLECTED) * n:
+        return None
+    own = np.minimum(graph.city, len(graph.matrix) - 1)
+    near, dearest = own[graph.near], graph.cap / graph.scale / 4
+    spokes = np.minimum(graph.matrix[own[:, None], near], dearest)
+    first, second = near[:, :, None], near[:, None, :]
+    detours = (
+        spokes[:, :, None] + spokes[:, None, :] - np.minimum(graph.matrix[first, second], dearest)
+    )
+    real = (first != second) & (first != own[:, None, None]) & (second != own[:, None, None])
+    least = detours.min(axis=(1, 2), where=real, initial=2 * dearest)
+    return -(least / 2 * graph.scale).astype(np.int64)

@@ -1,0 +1,55 @@
+"""Slow, plain answers to check the solver against."""
+
+import itertools
+import math
+
+import numpy as np
+
+
+def euclidean_matrix(points):
+    points = np.asarray(points, float)
+    return np.sqrt(((points[:, None] - points[None]) ** 2).sum(axis=2))
+
+
+def legs_of(tour, closed=True):
+    tour = [int(city) for city in tour]
+    return list(
+        zip(tour, tour[1:] + tour[:1] if closed and len(tour) > 1 else tour[1:], strict=False)
+    )
+
+
+def length_of(matrix, tour, closed=True):
+    return sum(matrix[a][b] for a, b in legs_of(tour, closed))
+
+
+def follows_route(tour, n, symmetric, closed=True, start=None, end=None, fixed_edges=()):
+    legs = set(legs_of(tour, closed))
+    if symmetric:
+        legs |= {(b, a) for a, b in legs}
+    first = (start or 0) if closed else start
+    return (
+        sorted(tour) == list(range(n))
+        and first in (None, tour[0])
+        and end in (None, tour[-1])
+        and legs.issuperset(map(tuple, fixed_edges))
+    )
+
+
+def brute_force(matrix, closed=True, **route):
+    """The optimal length; inf if no finite route obeys the options."""
+    n, symmetric = len(matrix), np.array_equal(matrix, np.transpose(matrix))
+    tours = itertools.permutations(range(n))
+    allowed = (tour for tour in tours if follows_route(tour, n, symmetric, closed, **route))
+    return min((length_of(matrix, tour, closed) for tour in allowed), default=math.inf)
+
+
+def route_along(tour, rng, closed, pin_start, pin_end, fixed):
+    """Options that this tour obeys."""
+    legs = legs_of(tour, closed)
+    chosen = rng.permutation(len(legs))[: min(fixed, len(legs))]
+    return {
+        "closed": closed,
+        "start": int(tour[0]) if pin_start or closed else None,
+        "end": int(tour[-1]) if pin_end and len(tour) > 1 else None,
+        "fixed_edges": [legs[i] for i in chosen],
+    }
