@@ -12,11 +12,15 @@ import pytest
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-DOCTESTED = [file for file in sorted(ROOT.glob("fastga/**/*.py")) if ">>>" in file.read_text("utf-8")]
+DOCTESTED = [
+    file for file in sorted(ROOT.glob("fastga/**/*.py")) if ">>>" in file.read_text("utf-8")
+]
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))],
+    ids=lambda page: page.name,
 )
 def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data", tmp_path / "data")

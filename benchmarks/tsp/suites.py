@@ -18,7 +18,7 @@ CORES = 2
 
 def _catalogued(suffix, most=math.inf):
     """The TSPLIB instances of one kind."""
-    rows = [row for row in datasets._catalog().values() if "tsplib" in row["url"].lower()]
+    rows = [row for row in datasets.catalog().values() if "tsplib" in row["url"].lower()]
     return [r["name"] for r in rows if r["url"].endswith(suffix) and int(r["cities"]) <= most]
 
 

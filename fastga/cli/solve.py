@@ -17,7 +17,6 @@ from fastga.cli.arguments import SEARCH, given
 from fastga.cli.terminal import INTERRUPTED, one_line, shows_progress
 from fastga.comparison.instances import best_known
 from fastga.comparison.trials import excess
-from fastga.jit.threads import available_cores
 from fastga.tsp.problem import Problem
 
 if TYPE_CHECKING:
@@ -25,9 +24,7 @@ if TYPE_CHECKING:
 
 MOST_PRINTED = 100  # cities; a longer tour is printed only if it would otherwise be lost
 CONNECT_SECONDS = 10
-QUICK_CITIES = 300  # with no options but the following, such a search takes a moment
-QUICK_OPTIONS = {"seed", "threads", "progress", "executor"}
-QUICK_BATCH = 8  # files for each thread
+BATCH_CITIES = 1000  # at most, for files to be solved side by side
 
 
 @dataclass
@@ -51,8 +48,9 @@ def run(options: argparse.Namespace) -> int:
     with _cluster(options.scheduler) as executor:
         shared |= {"progress": shows_progress(options), "executor": executor}
         for job, result in zip(jobs, _results(jobs, shared), strict=False):
-            interrupted |= result.stop_reason == "interrupted"
-            _deliver(job, result, options)
+            interrupted |= result is None or result.stop_reason == "interrupted"
+            if result is not None:
+                _deliver(job, result, options)
     return INTERRUPTED if interrupted else 0
 
 
@@ -108,17 +106,12 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
             raise ConnectionError(f"the cluster at {address} gave up a task: {error}") from None
 
 
-def _results(jobs: list[Job], shared: dict[str, Any]) -> Iterator["Result"]:
-    """Solve the jobs in turn, so that Ctrl-C loses nothing; quick or remote ones in batches."""
-    problems, size = [job.problem for job in jobs], 0
-    if len(jobs) > 1 and not any(job.own for job in jobs):
-        if shared["executor"] is not None:
-            size = len(jobs)
-        elif shared.keys() <= QUICK_OPTIONS and max(map(len, problems)) <= QUICK_CITIES:
-            size = QUICK_BATCH * shared.get("threads", available_cores())
-    if size > 0:
-        for first in range(0, len(jobs), size):
-            yield from fastga.solve_many(problems[first : first + size], **shared)
+def _results(jobs: list[Job], shared: dict[str, Any]) -> Iterator["Result | None"]:
+    """Solve small or remote jobs as a batch, and others in turn, each on all threads."""
+    problems = [job.problem for job in jobs]
+    small = max(map(len, problems)) <= BATCH_CITIES and "time_limit" not in shared
+    if len(jobs) > 1 and not any(job.own for job in jobs) and (small or shared["executor"]):
+        yield from fastga.solve_many(problems, **shared)
         return
     folder = shared.get("checkpoint") if len(jobs) > 1 else None
     if folder is not None:

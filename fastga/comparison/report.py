@@ -10,7 +10,7 @@ from fastga.atomic import atomic_write
 from fastga.comparison import tables
 from fastga.comparison.trials import Trial, excess
 from fastga.io import check_destination
-from fastga.io.itinerary import _cells
+from fastga.io.itinerary import csv_cells
 
 if TYPE_CHECKING:
     import pandas
@@ -57,7 +57,7 @@ class Comparison:
         rows = [["" if v is None else str(v) for v in row.values()] for row in self.rows()]
         with atomic_write(path) as file:
             for row in (COLUMNS, *rows):
-                file.write(f"{','.join(_cells(row, ','))}\r\n".encode(errors="replace"))
+                file.write(f"{','.join(csv_cells(row, ','))}\r\n".encode(errors="replace"))
 
     def plot(self, ax: "Axes | None" = None, *, instance: str | None = None) -> "Axes":
         """See `fastga.plot.comparison`."""

@@ -16,7 +16,7 @@ _EXAMPLE = "europe"
 
 def names() -> list[str]:
     """Every name that `load` knows."""
-    return [_EXAMPLE, *_catalog()]
+    return [_EXAMPLE, *catalog()]
 
 
 def load(name: str) -> Problem:
@@ -45,17 +45,17 @@ def path(name: str) -> Path:
 
 
 @functools.cache
-def _catalog() -> dict[str, dict[str, str]]:
+def catalog() -> dict[str, dict[str, str]]:
     with open(Path(__file__).with_name("catalog.csv"), newline="", encoding="utf-8") as file:
         return {row["name"]: row for row in csv.DictReader(file)}
 
 
 def _entry(name: str) -> dict[str, str]:
-    if name not in _catalog():
+    if name not in catalog():
         close = difflib.get_close_matches(str(name), names())
         advice = f"did you mean {' or '.join(close)}?" if close else "see fastga.datasets.names()"
         raise ValueError(f"there is no instance called {name!r}; {advice}")
-    return _catalog()[name]
+    return catalog()[name]
 
 
 def _download(url: str, file: str, sha256: str) -> Path:

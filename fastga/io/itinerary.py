@@ -25,7 +25,7 @@ def format_csv(problem: Problem, tour: np.ndarray) -> Iterator[str]:
         taken = (f"{heading}_{k}" if k > 1 else heading for k in itertools.count(1))
         headings.append(next(name for name in taken if name not in headings))
     mark = "\ufeff" if sheet and sheet.marked else ""
-    yield mark + delimiter.join(_cells(headings, delimiter)) + "\r\n"
+    yield mark + delimiter.join(csv_cells(headings, delimiter)) + "\r\n"
 
     legs = problem.leg_costs(tour) + [0] * (not problem.closed)
     running = list(itertools.accumulate(legs))
@@ -46,7 +46,7 @@ def format_csv(problem: Problem, tour: np.ndarray) -> Iterator[str]:
 def _sheet_rows(sheet: Sheet, delimiter: str) -> tuple[list[str], list[str]]:
     rows: list[str] = []
     for columns in sheet.cells():
-        rows += map(delimiter.join, zip(*(_cells(c, delimiter) for c in columns), strict=True))
+        rows += map(delimiter.join, zip(*(csv_cells(c, delimiter) for c in columns), strict=True))
     return list(sheet.headings), rows
 
 
@@ -67,11 +67,11 @@ def _own_rows(problem: Problem) -> tuple[list[str], list[str]]:
             axes = list("xyz"[:width]) if width <= 3 else [f"x{k + 1}" for k in range(width)]
             axes = ["lat", "lon"] if problem.metric == "haversine" else axes
             columns += zip(axes, problem.points.T.tolist(), strict=True)
-    cells = (_cells(list(map(str, values)), ",") for _, values in columns)
+    cells = (csv_cells(list(map(str, values)), ",") for _, values in columns)
     return [heading for heading, _ in columns], list(map(",".join, zip(*cells, strict=True)))
 
 
-def _cells(texts: Sequence[str], delimiter: str) -> Sequence[str]:
+def csv_cells(texts: Sequence[str], delimiter: str) -> Sequence[str]:
     """A column's cells, quoted where CSV needs it, and never taken for formulas."""
     joined = "\0" + "\0".join(texts)
     if re.search(r"\0(?:[\s=@+]|-(?![\d.]+(?:\0|\Z)))", joined):

@@ -29,11 +29,12 @@ def solve_many(
     checkpoint: str | os.PathLike[str] | None = None,
     executor: Executor | None = None,
     **options: Any,
-) -> list[Result]:
+) -> list[Any]:
     """`solve` each of `problems`, or each of the matrices in `matrix`, with the same options.
 
     Result i is what `solve(problems[i], **options)` gives; a `time_limit` is for each problem.
-    `checkpoint` names a folder, which gets a file for each. Ctrl-C raises KeyboardInterrupt.
+    `checkpoint` names a folder, which gets a file for each. After Ctrl-C, the problems that
+    were under way here have "interrupted" results, and all others that were unfinished have None.
     """
     monitor = Monitor(threads=threads)
     checks.executor(executor)
@@ -55,7 +56,10 @@ def solve_many(
             own = options | {"threads": max(1, monitor.threads // len(checked))}
             own["callback"] = _or_stop(options.get("callback"), monitor)
             try:
-                keep(i, _solve_run(checked[i : i + 1], i, checkpoint, own))
+                [result] = _solve_run(checked[i : i + 1], i, checkpoint, own)
+                if result.stop_reason == "callback" and monitor.stopped():
+                    result = dataclasses.replace(result, stop_reason="interrupted")
+                keep(i, [result])
             except BaseException:
                 monitor.stop("error")
                 raise
@@ -73,9 +77,7 @@ def solve_many(
     finally:
         if bar:
             bar.close()
-    if monitor.stopped():
-        raise KeyboardInterrupt
-    return [results[i] for i in range(len(checked))]
+    return [results.get(i) for i in range(len(checked))]
 
 
 def _check_all(problems: Any, matrices: Any, route: dict[str, Any], tour: Any) -> list[Problem]:

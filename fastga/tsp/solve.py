@@ -81,6 +81,8 @@ def solve(
         fixed_edges=fixed_edges,
     )
     initial = None if initial_tour is None else problem.check_tour(initial_tour)
+    if isinstance(crossover, str):
+        checks.choice("crossover", crossover, ("eax", "pmx", "ox", "cx"))
     classic: dict[str, Any] = {
         "crossover": crossover,
         "mutation": mutation,

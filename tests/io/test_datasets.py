@@ -28,7 +28,7 @@ def server(monkeypatch, tmp_path):
         server.requests, server.status, server.content = 0, 200, TINY
         url = f"http://127.0.0.1:{server.server_port}/tiny.tsp"
         entry = {"url": url, "sha256": hashlib.sha256(TINY).hexdigest()}
-        monkeypatch.setattr(datasets, "_catalog", lambda: {"tiny": entry})
+        monkeypatch.setattr(datasets, "catalog", lambda: {"tiny": entry})
         monkeypatch.setattr(pooch, "os_cache", lambda name: tmp_path / "cache")
         monkeypatch.setenv("FASTGA_DATA", str(tmp_path))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -65,7 +65,7 @@ def test_the_catalogue():
 
 
 def test_the_checksums_are_those_of_the_instances(instances):
-    for entry in datasets._catalog().values():
+    for entry in datasets.catalog().values():
         content = (instances / entry["url"].rpartition("/")[2]).read_bytes()
         assert hashlib.sha256(content).hexdigest() == entry["sha256"]
 

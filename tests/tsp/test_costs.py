@@ -128,7 +128,21 @@ def test_points_give_what_their_matrix_gives(metric, low, high, closed):
 
 @pytest.mark.parametrize(
     "name",
-    "berlin52 att48 gr96 brg180 si175 d198 Tnm52 linhp318 lu980 br17 ftv170 rbg323 p43".split(),
+    [
+        "berlin52",
+        "att48",
+        "gr96",
+        "brg180",
+        "si175",
+        "d198",
+        "Tnm52",
+        "linhp318",
+        "lu980",
+        "br17",
+        "ftv170",
+        "rbg323",
+        "p43",
+    ],
 )
 def test_public_instances_reach_their_optimum(instances, name):
     best = fastga.datasets.best_length(name)

@@ -62,8 +62,8 @@ def test_batch_answers_ctrl_c():
             sent.append(os.kill(os.getpid(), signal.SIGINT))
 
     sent = []
-    with pytest.raises(KeyboardInterrupt):
-        fastga.solve_many(BATCH, time_limit=600, callback=interrupt)
+    results = fastga.solve_many(BATCH, time_limit=600, callback=interrupt, threads=1)
+    assert results[0].stop_reason == "interrupted" and results[1:] == [None] * 5
 
 
 def test_concurrent_threads(serial):

@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from fastga.jit import helper, inline, kernel
 from fastga.tsp.engine.arrays import Floats, Ints, Longs, Node, Nodes
 
