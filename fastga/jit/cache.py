@@ -22,6 +22,7 @@ import platformdirs
 from numba.core import config
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from fastga.atomic import atomic_write
@@ -82,7 +83,7 @@ class _KernelCache(NullCache):
         return self._folder / f"{function.__code__.co_name}-{digest}.nbc"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        rtsys.initialize(target_context)  # all that loading needs of a costly refresh()
         try:
             saved, payload = pickle.loads(self._file(sig, target_context.codegen()).read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):

@@ -18,7 +18,7 @@ from fastga.tsp.engine.lin_kernighan import new_search
 from fastga.tsp.engine.local_search import Depth, polish
 from fastga.tsp.engine.tour import Tour, index
 
-SEED_DEPTH = Depth(steps=3, breadth=10, walk=10)
+SEED_DEPTH = Depth(3,10,10,10,5,5)
 SEED_NOISE = 0.2
 SEED_KICKS = 0.0
 SEED_SHARE = 0.42  # of a timed run goes to seeding: this sets the population's size
@@ -26,8 +26,8 @@ COOL_SHARE = 0.82  # of a timed run has passed when the heat reaches zero
 HOT, COLD = 0.25, 0.02
 GENERATIONS = 40  # of cooling, in a run with no clock
 PATIENCE = 6  # cold generations with no better tour end the run
-WARM_RULE = Rule(heat=0.0, reach=30, blocks=0)
-COLD_RULE = Rule(heat=0.0, reach=200, blocks=10)
+WARM_RULE = Rule(heat=0.0, reach=30, blocks=0, longest=100)
+COLD_RULE = Rule(heat=0.0, reach=100, blocks=6)
 
 STEP_NODES = 100_000  # tours times nodes in one step, which keeps a step to some milliseconds
 STEP_SEEDS = 16
