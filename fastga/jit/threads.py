@@ -50,15 +50,15 @@ class Team:
 
     def share_range(
         self,
-        work: Callable[[int, int], object],
+        work: Callable[[int, int, int], object],
         count: int,
         chunk: int,
         stopped: Callable[[], bool],
     ) -> None:
-        """Call `work(first, end)` on chunks of 0..count-1, until `stopped()`."""
+        """Call `work(first, end, member)` on chunks of 0..count-1, until `stopped()`."""
 
         def one_chunk(job: int, member: int) -> None:
             if not stopped():
-                work(job * chunk, min((job + 1) * chunk, count))
+                work(job * chunk, min((job + 1) * chunk, count), member)
 
         self.share(one_chunk, -(-count // chunk))

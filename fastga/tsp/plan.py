@@ -7,8 +7,7 @@ from fastga.tsp.engine.effort import Effort
 
 EXACT_STOPS = 13  # at most, for the exact method
 WHOLE_NODES = 24_000  # at most, for one population; a larger tour is taken in regions
-KICK_REGION_NODES = 3000  # at least, for threads to share out kicks by region
-FEWEST_TOURS = 14  # with which a population beats kicks
+FEWEST_TOURS = 5  # with which a population beats kicks
 MOST_TOURS = 1000
 POPULATION_NODES = 30_000_000  # tours times nodes, at 16 bytes each
 TOUR_COST = 2.0  # the time to seed and evolve one member, in first descents
@@ -25,9 +24,16 @@ class Plan:
     population: int | None
     """The user's own choice of size."""
 
-    def in_regions(self, effort: Effort) -> bool:
-        shared_kicks = effort.kicks == math.inf and self.threads > 1
-        return self.divisible and self.nodes > (KICK_REGION_NODES if shared_kicks else WHOLE_NODES)
+    @property
+    def in_regions(self) -> bool:
+        return self.divisible and self.nodes > WHOLE_NODES
+
+    def mends(self, remaining: float, descent_seconds: float) -> bool:
+        """Whether to work on the long edges first, which one population would do for itself."""
+        if not self.divisible or remaining * self.threads < descent_seconds / 2:
+            return False
+        effort = self.effort(0, remaining, descent_seconds)
+        return self.in_regions or (effort is not None and not effort.population)
 
     def effort(self, done: int, remaining: float, descent_seconds: float) -> Effort | None:
         """The effort of the round after `done` others, or None to stop.

@@ -10,11 +10,12 @@ from fastga.jit.threads import Team
 from fastga.run import Monitor
 from fastga.run.checkpoint import State
 from fastga.tsp.engine.arrays import Ints, Nodes
-from fastga.tsp.engine.chained import Chain, stray_ends
+from fastga.tsp.engine.chained import Chain
 from fastga.tsp.engine.construct import first_order
 from fastga.tsp.engine.eax.evolution import Evolution
 from fastga.tsp.engine.effort import Effort, start
 from fastga.tsp.engine.held_karp import count_stops, optimal_order
+from fastga.tsp.engine.skeleton import mend_long_edges
 from fastga.tsp.engine.sweep import Sweep
 from fastga.tsp.plan import EXACT_STOPS, Plan
 from fastga.tsp.problem import Problem
@@ -96,11 +97,11 @@ class Search:
         return first_order(self._reduction.graph, subkey(self.monitor.seed, DESCENT - 1))
 
     def _next_effort(self) -> Effort | None:
-        if self._round == MENDING and not self._plan.in_regions(Effort()):
+        remaining = self.monitor.remaining
+        if self._round == MENDING and not self._plan.mends(remaining, self._descent_seconds):
             self._round += 1
         if self._round < 0:
             return Effort()
-        remaining = self.monitor.remaining
         if self._reduction.exact_to < math.inf and self._ceiling is None and self._round == 0:
             remaining /= 2  # the rest may be needed on a coarser scale
         return self._plan.effort(self._round, remaining, self._descent_seconds)
@@ -108,10 +109,10 @@ class Search:
     def _do_round(self, order: Nodes, effort: Effort, saved: State | None) -> Nodes:
         monitor, graph, began = self.monitor, self._reduction.graph, self.monitor.seconds
         key = subkey(monitor.seed, self._round)
-        in_regions = self._plan.in_regions(effort) if saved is None else "wave" in saved
+        in_regions = self._plan.in_regions if saved is None else "wave" in saved
         run: Run
-        if self._round == MENDING:  # no region could remove an edge that crosses several
-            run = Chain(graph, order, stray_ends(graph, order), 0, math.inf, key)
+        if self._round == MENDING:
+            run = mend_long_edges(graph, order, key, self._team)
         elif in_regions:
             run = Sweep(graph, order, effort, key, self._team, self._stopped, self.executor)
         else:

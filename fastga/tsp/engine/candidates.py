@@ -12,7 +12,7 @@ from fastga.jit import inline, kernel
 from fastga.jit.threads import Team
 from fastga.tsp.engine.arrays import NONE, Longs, Node, Nodes
 from fastga.tsp.engine.graph import BARRED, DIRECTED, Graph, cost
-from fastga.tsp.engine.kdtree import Tree, find_neighbours
+from fastga.tsp.engine.kdtree import Tree, find_neighbours, grow, new_tree
 
 WIDTH = 10
 OTHERS = 4  # offers in other directions, which push the last of the nearest out
@@ -98,12 +98,12 @@ def find_candidates(
     n = len(graph.near) - depots
     offers = np.full((n + depots, WIDTH + OTHERS), NONE, np.uint32)
 
-    def from_matrix(first: int, end: int) -> None:
+    def from_matrix(first: int, end: int, member: int) -> None:
         live, prices = np.empty(n, np.uint32), np.empty(n + WIDTH, np.int64)
         _scan_rows(graph, n, offers, first, end, live, prices, prices[n:])
         settle(graph, offers, first, end)
 
-    def from_tree(first: int, end: int) -> None:
+    def from_tree(first: int, end: int, member: int) -> None:
         assert tree is not None
         first, end = first + len(tree.spans) // 2, end + len(tree.spans) // 2
         find_neighbours(tree, first, end, WIDTH, offers, np.empty(WIDTH), np.empty(64, np.int64))
@@ -115,6 +115,17 @@ def find_candidates(
         team.share_range(from_tree, len(tree.spans) // 2, 128, stopped)
     if depots and not stopped():
         _offer_depot(graph, offers, n)
+
+
+def renew_candidates(graph: Graph) -> None:
+    """Find candidates afresh for a small graph of points, whatever their order."""
+    tree, n = new_tree(graph.points.copy()), len(graph.points)
+    grow(tree, Team(1), bool)
+    found, leaves = np.full((n, WIDTH + OTHERS), NONE, np.uint32), len(tree.spans) // 2
+    find_neighbours(tree, leaves, 2 * leaves, WIDTH, found, np.empty(WIDTH), np.empty(64, np.int64))
+    offers = np.empty_like(found)
+    offers[tree.source] = np.append(tree.source, NONE).take(found, mode="clip")
+    settle(graph, offers, 0, n)
 
 
 def _offer_depot(graph: Graph, offers: Nodes, n: int) -> None:

@@ -8,23 +8,15 @@ from fastga.jit.compiling import clock
 from fastga.jit.random import subkey
 from fastga.tsp.engine.arrays import Nodes
 from fastga.tsp.engine.graph import Graph, tour_cost
-from fastga.tsp.engine.lin_kernighan import new_search
-from fastga.tsp.engine.local_search import Depth, polish
+from fastga.tsp.engine.lin_kernighan import Depth, new_search
+from fastga.tsp.engine.local_search import polish
 from fastga.tsp.engine.tour import new_edits, new_tour
 
-DESCENT = Depth(steps=6, breadth=10, walk=10)
-KICKED = Depth(steps=6, breadth=10, walk=10)
+DESCENT = Depth(steps=10, breadth=6)
+KICKED = Depth(steps=12, breadth=5)
 STEP_STARTS = 2000
 STEP_KICKS = 100
-STRAY, MOST_STRAYS = 10, 1000
 KICK_SECONDS = 100e-6  # a generous guess, by which the last steps before a deadline are cut short
-
-
-def stray_ends(graph: Graph, order: Nodes) -> Nodes:
-    """The nodes whose edge to the next is far from being a candidate."""
-    gaps = np.linalg.norm(graph.points[order] - graph.points[np.roll(order, -1)], axis=1)
-    long = np.flatnonzero(gaps > STRAY * np.nanmean(gaps))
-    return order[long[np.argsort(-gaps[long], kind="stable")][:MOST_STRAYS]]
 
 
 class Chain:

@@ -1,22 +1,22 @@
-"""A first tour, grown from fragments as in Quick-Borůvka (Applegate, Cook and Rohe 2003)."""
+"""The greedy tour: take the cheapest edge that joins the ends of two fragments, and repeat.
+
+No sorting is needed. An edge that is the cheapest open to both its ends is one that greedy takes,
+and following ever cheaper edges from any end soon leads to one.
+"""
 
 import numpy as np
 
 from fastga.jit import helper, inline, kernel
 from fastga.jit.random import below, draw, unit
-from fastga.tsp.engine.arrays import NONE, Key, Node, Nodes, shuffled_range
+from fastga.tsp.engine.arrays import NONE, Key, Node, Nodes
 from fastga.tsp.engine.graph import BARRED, Graph, cost
 from fastga.tsp.engine.tour import Tour, beyond
 
-WINDOW = 128
+NEAREST = 7  # candidates to try; a later one may well be dearer than some other fragment's end
+WINDOW = 128  # ends on either side, by number, to try when the candidates are used up
 
 # `links` fills slot 0 first, so a node is the end of a fragment while slot 1 is NONE. For such a
 # node, `far` holds the fragment's other end.
-
-
-@inline
-def _can_join(links: Nodes, far: Nodes, a: Node, b: Node) -> bool:
-    return links[b, 1] == NONE and b != far[a] and b != a
 
 
 @helper
@@ -27,41 +27,76 @@ def _join(links: Nodes, far: Nodes, a: Node, b: Node) -> None:
     far[far_a], far[far_b] = far_b, far_a
 
 
-@helper
-def _join_distant(graph: Graph, links: Nodes, far: Nodes, ends: Nodes, key: Key) -> None:
-    """Join the fragments that candidate edges could not, until the tour closes.
+@inline
+def _is_open(links: Nodes, far: Nodes, a: Node, b: Node, noise: float, key: Key) -> bool:
+    if links[b, 1] != NONE or b == far[a] or b == a:
+        return False
+    return unit(draw(key, np.uint64(min(a, b)) << np.uint64(32) | np.uint64(max(a, b)))) >= noise
 
-    An end looks only at the ends within WINDOW of it by number, so the work stays linear. Each
-    round takes the joins that cost no more than the mean of those the last round left.
-    """
-    count, limit = len(links), -np.inf
+
+@inline
+def _join_near(graph: Graph, links: Nodes, far: Nodes, noise: float, key: Key) -> None:
+    n = len(links)
+    offset = below(draw(key, -1), n)  # decides between ties
+    for turn in range(n):
+        start = np.uint32(turn + offset - (n if turn + offset >= n else 0))
+        while links[start, 1] == NONE:
+            a, b, price, k = start, start, BARRED, 0
+            while k < NEAREST and graph.near_cost[b, k] < price:
+                if _is_open(links, far, b, graph.near[b, k], noise, key):
+                    a, b, price, k = b, graph.near[b, k], graph.near_cost[b, k], -1
+                k += 1
+            if a == b:
+                break
+            _join(links, far, a, b)
+
+
+@inline
+def _join_distant(
+    graph: Graph, links: Nodes, far: Nodes, ends: Nodes, noise: float, key: Key
+) -> None:
+    """Join some ends, drop them from the list so that the window widens, and go on."""
+    count, rounds = len(links), 0
     for a in range(count):
         ends[a] = a
     while True:
-        listed, count = count, 0
+        listed, count, rounds = count, 0, rounds + 1
         for i in range(listed):
             ends[count] = ends[i]
             count += links[ends[i], 1] == NONE
-        if count == 0:
-            return
-        total, left, cheapest = 0.0, 0, np.inf
-        offset = below(draw(key, -count), count)
-        for turn in range(count):
-            i = (turn + offset) % count
-            a = ends[i]
-            if links[a, 1] != NONE:
-                continue
-            partner, price = far[a], BARRED
-            for j in range(max(0, i - WINDOW), min(count, i + WINDOW + 1)):
-                if _can_join(links, far, a, ends[j]):
-                    offer = cost(graph, a, ends[j])
-                    if offer < price:
-                        partner, price = ends[j], offer
-            if count == 2 or (price < BARRED and price <= limit):
-                _join(links, far, a, partner)
-            elif price < BARRED:
-                total, left, cheapest = total + price, left + 1, min(cheapest, price)
-        limit = max(total / left, cheapest) if left else np.inf
+        if count == 2:
+            return _join(links, far, ends[0], ends[1])
+        stream = draw(key, rounds)
+        for start in range(below(stream, 4), count, 6):
+            i, j, price = start, start, BARRED
+            while links[ends[start], 1] == NONE:
+                cheaper = j
+                for k in range(max(0, j - WINDOW), min(count, j + WINDOW + 1)):
+                    offer = cost(graph, ends[j], ends[k])
+                    if offer < price and _is_open(links, far, ends[j], ends[k], noise, stream):
+                        cheaper, price = k, offer
+                if cheaper == j:
+                    break
+                i, j = j, cheaper
+            if i != j:
+                _join(links, far, ends[i], ends[j])
+
+
+@kernel
+def construct(graph: Graph, tour: Tour, far: Nodes, noise: float, key: Key) -> None:
+    """Fill `tour`. Each edge is passed over with the probability `noise`."""
+    links = tour.links
+    for a in range(len(links)):
+        links[a, 0], links[a, 1], far[a] = NONE, NONE, a
+    for a in range(len(links)):
+        if a < graph.mate[a] != NONE:
+            _join(links, far, np.uint32(a), graph.mate[a])
+    _join_near(graph, links, far, noise, key)
+    _join_distant(graph, links, far, tour.order, noise, key)
+    previous, node = links[0, 0], np.uint32(0)
+    for p in range(len(links)):
+        tour.order[p], tour.place[node] = node, p
+        previous, node = node, beyond(links, node, previous)
 
 
 def first_order(graph: Graph, key: int) -> Nodes:
@@ -69,33 +104,3 @@ def first_order(graph: Graph, key: int) -> Nodes:
     tour = Tour(np.empty(n, np.uint32), np.empty(n, np.int32), np.empty((n, 2), np.uint32))
     construct(graph, tour, np.empty(n, np.uint32), 0.0, key)
     return tour.order
-
-
-@kernel
-def construct(graph: Graph, tour: Tour, far: Nodes, noise: float, key: Key) -> None:
-    """Fill `tour`. Each node passes over its best candidate with the probability `noise`."""
-    n, links, turns = len(tour.order), tour.links, tour.order
-    for a in range(n):
-        links[a, 0], links[a, 1], far[a] = NONE, NONE, a
-    for a in range(n):
-        if a < graph.mate[a] != NONE:
-            _join(links, far, np.uint32(a), graph.mate[a])
-    shuffled_range(turns, n, draw(key, 0))
-    for sweep in range(4):
-        stream, reach = draw(key, 1 + sweep), min(2 << sweep, graph.near.shape[1])
-        for a in turns:
-            if links[a, 1] == NONE:
-                skip = unit(draw(stream, a)) < noise
-                for k in range(reach):
-                    b = graph.near[a, k]
-                    if _can_join(links, far, a, b):
-                        if not skip:
-                            _join(links, far, a, b)
-                            break
-                        skip = False
-    _join_distant(graph, links, far, turns, key)
-    previous, node = links[0, 0], np.uint32(0)
-    for p in range(n):
-        tour.order[p] = node
-        tour.place[node] = p
-        previous, node = node, beyond(links, node, previous)

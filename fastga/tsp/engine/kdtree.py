@@ -48,7 +48,7 @@ def grow(tree: Tree, team: Team, stopped: Callable[[], bool]) -> None:
     for level in range(len(tree.spans).bit_length() - 1):
         base = 1 << level
 
-        def split_some(first: int, end: int, base: int = base) -> None:
+        def split_some(first: int, end: int, member: int, base: int = base) -> None:
             _split(tree, base + first, base + end)
 
         team.share_range(split_some, base, max(1, CHUNK * base // n), stopped)

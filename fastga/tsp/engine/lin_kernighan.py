@@ -18,6 +18,13 @@ MAX_STEPS = 16
 MAX_CHAIN = 2 + 4 * MAX_STEPS
 
 
+class Depth(NamedTuple):
+    steps: int
+    """The most 3-opt steps in one chain."""
+    breadth: int
+    """How many candidate edges to try at a node. The first step tries them all."""
+
+
 class Search(NamedTuple):
     chain: Nodes
     flips: Ints
@@ -91,7 +98,6 @@ def _step(
     size: int,
     gain: int,
     breadth: int,
-    b2: int,
 ) -> tuple[int, int, int]:
     """Extend a chain of `size` nodes by the first step that closes with a gain, else by the best.
 
@@ -115,7 +121,7 @@ def _step(
             if side4 < 0 and g2 > cost(graph, t4, t1):
                 chain[size], chain[size + 1] = t3, t4
                 return size + 2, g2 - cost(graph, t4, t1), -1
-            for j in range(b2):
+            for j in range(breadth):
                 t5, g3 = graph.near[t4, j], g2 - graph.near_cost[t4, j]
                 if g3 <= 0:
                     break
@@ -150,7 +156,7 @@ def _mark(tour: Tour, search: Search, first: int, end: int, removed: bool) -> No
 
 
 @inline
-def _find_chain(graph: Graph, tour: Tour, search: Search, t1: Node, depth) -> tuple[int, int]:
+def _find_chain(graph: Graph, tour: Tour, search: Search, t1: Node, depth: Depth) -> tuple[int, int]:
     """The size and gain of an improving chain from t1, or zeros."""
     for direction in (-1, 1):
         t2, _ = _edge(tour, t1, direction)
@@ -158,7 +164,8 @@ def _find_chain(graph: Graph, tour: Tour, search: Search, t1: Node, depth) -> tu
             continue
         search.chain[0], search.chain[1] = t1, t2
         marked, size, gain, flips = 0, 2, cost(graph, t1, t2), 0
-        for level in range(depth.steps):
+        for step in range(depth.steps):
+            breadth = depth.breadth if step else graph.near.shape[1]
             _mark(tour, search, marked, size, True)
             marked, path = size, Path(tour.place[t2], direction, flips)
             size, gain, flips = _step(
@@ -168,8 +175,7 @@ def _find_chain(graph: Graph, tour: Tour, search: Search, t1: Node, depth) -> tu
                 path,
                 size,
                 gain,
-                depth.b3 if level else depth.breadth,
-                depth.b4 if level else depth.b2,
+                breadth,
             )
             if flips < 0 or size == marked:
                 break
@@ -197,7 +203,7 @@ def descend(
     edits: Edits,
     waiting: int,
     count: int,
-    depth,
+    depth: Depth,
 ) -> tuple[int, int]:
     """Improve the tour until the queue is empty. Returns the gain and the journal's length.
 

@@ -1,42 +1,43 @@
 """Chained Lin-Kernighan (Martin, Otto and Felten 1991): kick, descend, keep if no worse."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from fastga.jit import inline, kernel
 from fastga.jit.random import below, draw
-from fastga.tsp.engine.arrays import Key, Nodes, sort
+from fastga.tsp.engine.arrays import Key, Node, Nodes, sort
 from fastga.tsp.engine.graph import Graph, cost
-from fastga.tsp.engine.lin_kernighan import Search, descend, enqueue
+from fastga.tsp.engine.lin_kernighan import Depth, Search, descend, enqueue
 from fastga.tsp.engine.tour import Edits, Tour, exchange, reorder, undo, wrap
 
+WALK = 10  # hops between two cuts of a kick
+FOCUS = 6  # a kick starts at the most wasteful of 1, 2, 4, ... edges: this many choices
 
-class Depth(NamedTuple):
-    steps: int
-    """The most 3-opt steps in one chain."""
-    breadth: int
-    """How many candidate edges a step tries at each node."""
-    walk: int
-    """The hops between two cuts of a kick."""
-    b2: int = 10
-    b3: int = 10
-    b4: int = 10
+
+@inline
+def _kick_start(graph: Graph, tour: Tour, key: Key) -> Node:
+    """A random node, more likely one whose edge to the next is dearer than it might be."""
+    n, node, worst = len(tour.order), np.uint32(0), -1
+    for sample in range(1 << below(draw(key, 0), FOCUS)):
+        p = below(draw(key, -1 - sample), n)
+        a, b = tour.order[p], tour.order[wrap(p + 1, n)]
+        waste = 0 if graph.mate[a] == b else cost(graph, a, b) - graph.near_cost[a, 0]
+        if waste > worst:
+            node, worst = a, waste
+    return node
 
 
 @inline
 def _double_bridge(
-    graph: Graph, tour: Tour, search: Search, edits: Edits, walk: int, key: Key
+    graph: Graph, tour: Tour, search: Search, edits: Edits, key: Key
 ) -> tuple[int, int]:
     """Cut four edges a short random walk apart, and reorder the pieces without turning any round.
 
     Returns the gain and the journal's length, which is 0 if the edges would not do.
     """
-    n, cuts, ends = len(tour.order), edits.cuts, search.chain
-    node = np.uint32(below(draw(key, 0), n))
+    n, cuts, ends, node = len(tour.order), edits.cuts, search.chain, _kick_start(graph, tour, key)
     for i in range(4):
-        for hop in range(walk):
-            bits = draw(key, 1 + i * walk + hop)
+        for hop in range(WALK if i else 0):
+            bits = draw(key, i * WALK + hop)
             node = graph.near[node, below(bits, graph.near.shape[1])]
             node = tour.links[node, bits & np.uint64(1)]
         p = tour.place[node]
@@ -72,7 +73,7 @@ def polish(
     for kick in range(kicks + 1):
         gain = count = 0
         if kick:
-            gain, count = _double_bridge(graph, tour, search, edits, depth.walk, draw(key, kick))
+            gain, count = _double_bridge(graph, tour, search, edits, draw(key, kick))
             starts = search.chain[:count]
         waiting = enqueue(search, 0, starts)
         regained, count = descend(graph, tour, search, edits, waiting, count, depth)

@@ -11,7 +11,7 @@ from fastga.tsp.engine.eax.subtours import Subtours, join_subtours, new_subtours
 from fastga.tsp.engine.graph import Graph
 from fastga.tsp.engine.tour import Edits, Tour, new_edits, new_tour, reorder
 
-MARGIN_HOPS = 3
+MARGIN_HOPS = 2
 WAVE_REGIONS = 64  # at most
 
 

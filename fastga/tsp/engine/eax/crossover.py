@@ -52,7 +52,8 @@ class Rule(NamedTuple):
     """How far from a cut to look for a way to join subtours."""
     blocks: int
     """How many children to make from blocks of cycles, before those from single cycles."""
-    longest: int = 1000000
+    longest: int
+    """The most edges in a cycle that is tried alone: a giant one brings bad parts with the good."""
 
 
 @inline
@@ -139,14 +140,12 @@ def cross(
                     chosen = blocks.chosen[:size]
                 else:
                     chosen = bench.turns[turn : turn + 1]
+                    if cycles.starts[chosen[0] + 1] - cycles.starts[chosen[0]] > rule.longest:
+                        continue
                 promise = 0
                 for c in chosen:
                     promise += -cycles.gains[c] if odd else cycles.gains[c]
-                if promise > 0 and (
-                    turn < 0
-                    or cycles.starts[chosen[0] + 1] - np.int64(cycles.starts[chosen[0]])
-                    <= rule.longest
-                ):
+                if promise > 0:
                     price = heat * spacing[cycles.nodes[cycles.starts[chosen[0]]]]
                     gain, end = _try_child(
                         graph, census, tour, bench, end, chosen, odd, price, rule.reach

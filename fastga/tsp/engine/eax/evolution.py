@@ -10,27 +10,26 @@ from fastga.jit.compiling import clock
 from fastga.jit.random import subkey
 from fastga.jit.threads import Team
 from fastga.tsp.engine.arrays import Floats, Nodes
-from fastga.tsp.engine.construct import construct
+from fastga.tsp.engine.eax.seeding import seed_tours
 from fastga.tsp.engine.eax.crossover import CHAMPION, Rule, Tours, cross, draw_pairs, new_bench
 from fastga.tsp.engine.eax.entropy import count_edits, count_tour, new_census
 from fastga.tsp.engine.graph import Graph, tour_cost
-from fastga.tsp.engine.lin_kernighan import new_search
-from fastga.tsp.engine.local_search import Depth, polish
+from fastga.tsp.engine.lin_kernighan import Depth, new_search
 from fastga.tsp.engine.tour import Tour, index
 
-SEED_DEPTH = Depth(3,10,10,10,5,5)
+SEED_DEPTH = Depth(steps=3, breadth=5)
 SEED_NOISE = 0.2
-SEED_KICKS = 0.0
 SEED_SHARE = 0.42  # of a timed run goes to seeding: this sets the population's size
 COOL_SHARE = 0.82  # of a timed run has passed when the heat reaches zero
 HOT, COLD = 0.25, 0.02
 GENERATIONS = 40  # of cooling, in a run with no clock
 PATIENCE = 6  # cold generations with no better tour end the run
 WARM_RULE = Rule(heat=0.0, reach=30, blocks=0, longest=100)
-COLD_RULE = Rule(heat=0.0, reach=100, blocks=6)
+COLD_RULE = Rule(heat=0.0, reach=100, blocks=6, longest=2**31)
 
 STEP_NODES = 100_000  # tours times nodes in one step, which keeps a step to some milliseconds
 STEP_SEEDS = 16
+SEED_NODES = 1600  # tours times nodes in one call of the seeding kernel
 VISIT_EVERY = 4  # of the new members, to give a good tour early
 STEP_PAIRS = 12  # in one step at least, for the threads to share
 SHARED_NODES = 12_000  # in a generation: with fewer, threads cost more than they save
@@ -145,25 +144,13 @@ class Evolution:
             count = max(self.team.size, min(count, int(room)))
         count = min(count + count % 2, self.size - self.seeded)
 
-        def seed_one(job: int, member: int) -> None:
-            (bench, search), tour = self._benches[member], self._tour(first + job)
-            if self._stopped():
-                return
-            key = subkey(self.key, first + job)
-            construct(self.graph, tour, bench.edits.spare, SEED_NOISE, key)
-            polish(
-                self.graph,
-                tour,
-                search,
-                bench.edits,
-                self._nodes,
-                int(SEED_KICKS * len(self._nodes)),
-                SEED_DEPTH,
-                key,
-            )
-            self.tours.lengths[first + job] = tour_cost(self.graph, tour.order)
+        def seed_some(start: int, end: int, member: int) -> None:
+            bench, search = self._benches[member]
+            rows, space = (first + start, first + end), (search, bench.edits, self._nodes)
+            seed_tours(self.graph, self.tours, *rows, *space, SEED_NOISE, SEED_DEPTH, self.key)
 
-        self.team.share(seed_one, count)
+        chunk = max(1, min(SEED_NODES // len(self._nodes), count // self.team.size))
+        self.team.share_range(seed_some, count, chunk, self._stopped)
         if self._stopped():
             return
         for row in range(first, first + count):

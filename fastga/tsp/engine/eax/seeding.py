@@ -1,0 +1,30 @@
+"""The first population: noisy greedy tours, each improved by a shallow Lin-Kernighan descent."""
+
+from fastga.jit import kernel
+from fastga.jit.random import draw
+from fastga.tsp.engine.arrays import Key, Nodes
+from fastga.tsp.engine.construct import construct
+from fastga.tsp.engine.eax.crossover import Tours
+from fastga.tsp.engine.graph import Graph, tour_cost
+from fastga.tsp.engine.lin_kernighan import Depth, Search, descend, enqueue
+from fastga.tsp.engine.tour import Edits, Tour
+
+
+@kernel
+def seed_tours(
+    graph: Graph,
+    tours: Tours,
+    first: int,
+    end: int,
+    search: Search,
+    edits: Edits,
+    nodes: Nodes,
+    noise: float,
+    depth: Depth,
+    key: Key,
+) -> None:
+    for row in range(first, end):
+        tour = Tour(tours.orders[row], tours.places[row], tours.links[row])
+        construct(graph, tour, edits.spare, noise, draw(key, row))
+        descend(graph, tour, search, edits, enqueue(search, 0, nodes), 0, depth)
+        tours.lengths[row] = tour_cost(graph, tour.order)
