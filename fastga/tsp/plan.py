@@ -10,7 +10,7 @@ WHOLE_NODES = 24_000  # at most, for one population; a larger tour is taken in r
 FEWEST_TOURS = 5  # with which a population beats kicks
 MOST_TOURS = 1000
 POPULATION_NODES = 30_000_000  # tours times nodes, at 16 bytes each
-TOUR_COST = 2.0  # the time to seed and evolve one member, in first descents
+TOUR_COST = 1.3  # the time to seed and evolve one member, in first descents
 
 
 @dataclass(frozen=True)

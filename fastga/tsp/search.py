@@ -66,7 +66,11 @@ class Search:
         return self._tour
 
     def _search(self, initial: Ints | None, saved: State | None) -> str:
+        began = self.monitor.seconds
         self._reduction = reduction = Reduction(self.problem, self._ceiling)
+        # Building a first tour, or handing one back, cannot be cut short. Like the reduction they
+        # take a few passes over the cities, so its time tells how much to keep in hand for them.
+        self._reserve = self.monitor.seconds - began
         self._reported = math.inf
         if count_stops(reduction.graph) <= self.exact_stops:
             self._report(optimal_order(reduction.graph), np.zeros(1), 1.0)
@@ -84,6 +88,7 @@ class Search:
             population=self.population,
         )
         order = self._first_order(initial) if saved is None else saved["began_with"]
+        self._reserve /= 2
         while effort := self._next_effort() if saved is None else Effort(*saved["effort"].tolist()):
             order, saved = self._do_round(order, effort, saved), None
             if self._stopped() or self._needs_coarser_scale(probe=True):
@@ -137,9 +142,8 @@ class Search:
                 self._report(run.best, run.lengths, run.fraction if self._round >= 0 else None)
             monitor.save(state)
         if self._round == DESCENT:
-            self._descent_seconds = (monitor.seconds - began) * (
-                self._team.size if in_regions else 1
-            )
+            busy = run.busy_seconds if isinstance(run, Sweep) else monitor.seconds - began
+            self._descent_seconds = max(busy, 1e-6 * len(order))
         if self._round >= 0 or self._stopped():
             monitor.save(state, final=self._stopped() or self._next_is_none())
         if run.lengths[0] < self._reported:
@@ -164,6 +168,8 @@ class Search:
     def _stopped(self) -> bool:
         monitor = self.monitor
         graced = self._round < 0 and not monitor.stop_reason and monitor.seconds < GRACE
+        if not graced and monitor.remaining < self._reserve:
+            monitor.stop("time_limit")
         return not graced and monitor.stopped()
 
     def _offer(self, tour: Ints) -> None:

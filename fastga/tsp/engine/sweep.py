@@ -58,7 +58,7 @@ class Sweep:
         self.graph, self.effort, self.key = graph, effort, key
         self.team, self.executor, self.stopped = team, executor, stopped
         self._deadline = clock() + effort.seconds
-        self._workers = team.size
+        self._workers, self.busy_seconds = team.size, 0.0
         self.tour = new_tour(order)
         self._whole_waves = order  # the tour as of the last wave that was not cut short
         cells = 1 << ((len(order) - 1) // CELL_NODES).bit_length()
@@ -86,6 +86,7 @@ class Sweep:
         share = len(wave) / sum(map(len, self._waves[self.wave :]))
         seconds = 0.97 * share * (self._deadline - clock())
         results = (self._send if self.executor else self._share)(regions, seconds)
+        self.busy_seconds += sum(result[2] for result in results.values())
         gains = [(regions[i], *result[:2]) for i, result in sorted(results.items()) if result[1]]
         put_back(self.graph, self.tour, gains)
         self.tour = new_tour(self.best)  # as a resumed run would have it

@@ -19,8 +19,8 @@ from fastga.tsp.engine.tour import Tour, index
 
 SEED_DEPTH = Depth(steps=3, breadth=5)
 SEED_NOISE = 0.2
-SEED_SHARE = 0.42  # of a timed run goes to seeding: this sets the population's size
-COOL_SHARE = 0.82  # of a timed run has passed when the heat reaches zero
+SEED_SHARE = 0.37  # of a timed run goes to seeding: this sets the population's size
+COOL_SHARE = 0.8  # of a timed run has passed when the heat reaches zero
 HOT, COLD = 0.25, 0.02
 GENERATIONS = 40  # of cooling, in a run with no clock
 PATIENCE = 6  # cold generations with no better tour end the run
