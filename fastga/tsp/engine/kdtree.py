@@ -14,7 +14,7 @@ from fastga.tsp.engine.arrays import NONE, Floats, Ints, Longs, Nodes
 
 LEAF = 12
 CHUNK = 30_000  # points that a thread splits at a time
-ANY_OCTANT = -1
+ANY_OCTANT, NO_OCTANT = -1, 8
 
 
 class Tree(NamedTuple):
@@ -100,29 +100,32 @@ def _split(tree: Tree, first_branch: int, end_branch: int) -> None:
 
 
 @inline
-def _octant(points: Floats, a: int, b: int) -> int:
-    """Bit d is set if b lies above a on axis d."""
-    above_x, above_y = points[b, 0] > points[a, 0], points[b, 1] > points[a, 1]
-    return above_x + 2 * above_y + 4 * (points[b, 2] > points[a, 2])
+def _octant(points: Floats, a: int, b: int, axes: int) -> int:
+    """Bit d is set if b lies above a on axis d; NO_OCTANT if they are level on one of `axes`."""
+    octant = 0
+    for axis in range(3):
+        if axes >> axis & 1 and points[b, axis] == points[a, axis]:
+            return NO_OCTANT
+        octant |= (points[b, axis] > points[a, axis]) << axis
+    return octant
 
 
 @inline
-def _gap(tree: Tree, branch: int, a: int, octant: int) -> float:
+def _gap(tree: Tree, branch: int, a: int, octant: int, axes: int) -> float:
     """The squared distance from point a to a branch's box; infinite if it misses the octant."""
-    total, spread = 0.0, octant == ANY_OCTANT
+    total = 0.0
     for axis in range(3):
         below = tree.boxes[branch, 0, axis] - tree.points[a, axis]
         above = tree.points[a, axis] - tree.boxes[branch, 1, axis]
         total += max(below, above, 0.0) ** 2
-        if octant != ANY_OCTANT and (above >= 0 if octant >> axis & 1 else below > 0):
+        if axes >> axis & 1 and (above if octant >> axis & 1 else below) >= 0:
             return np.inf
-        spread |= (below != 0) | (above != 0)
-    return total if spread else np.inf  # a's duplicates are in no octant
+    return total
 
 
 @inline
 def _search(
-    tree: Tree, a: int, leaf: int, octant: int, found: Nodes, squares: Floats, stack: Longs
+    tree: Tree, a: int, leaf: int, octant: int, axes: int, found: Nodes, squares: Floats, stack: Longs
 ) -> None:
     """Fill `found` with the points nearest to a, climbing from its leaf to the root."""
     points, last = tree.points, len(found) - 1
@@ -135,7 +138,7 @@ def _search(
             branch = stack[depth]
         else:
             branch, climbed = climbed ^ 1, climbed >> 1
-        if _gap(tree, branch, a, octant) >= squares[last]:
+        if _gap(tree, branch, a, octant, axes) >= squares[last]:
             continue
         if 2 * branch < len(tree.spans):
             lower_first = tree.spans[branch, 0] > a  # the half that faces a, as a rule
@@ -148,7 +151,7 @@ def _search(
                 square += (points[a, axis] - points[b, axis]) ** 2
             if square >= squares[last] or b == a:
                 continue
-            if octant == ANY_OCTANT or (square > 0 and _octant(points, a, b) == octant):
+            if octant == ANY_OCTANT or _octant(points, a, b, axes) == octant:
                 i = last
                 while i > 0 and squares[i - 1] > square:
                     found[i], squares[i] = found[i - 1], squares[i - 1]
@@ -161,16 +164,19 @@ def find_neighbours(
     tree: Tree, first: int, end: int, count: int, near: Nodes, squares: Floats, stack: Longs
 ) -> None:
     """For the points of these leaves: `count` nearest, then the nearest in each empty octant."""
-    octants = 8 if tree.boxes[1, 1, 2] > tree.boxes[1, 0, 2] else 4
+    axes = 0  # those along which the points spread
+    for axis in range(3):
+        axes |= (tree.boxes[1, 1, axis] > tree.boxes[1, 0, axis]) << axis
     for leaf in range(first, end):
         for a in range(tree.spans[leaf, 0], tree.spans[leaf, 1]):
-            slot, end_slot, seen = 0, count, 0
-            for octant in range(ANY_OCTANT, octants):
-                if octant != ANY_OCTANT and (seen >> octant & 1 or slot == near.shape[1]):
+            slot, end_slot, seen = 0, count, int(axes == 0)
+            for octant in range(ANY_OCTANT, NO_OCTANT):
+                if octant != ANY_OCTANT and (octant & ~axes or seen >> octant & 1 or slot == near.shape[1]):
                     continue
-                _search(tree, a, leaf, octant, near[a, slot:end_slot], squares, stack)
-                for i in range(end_slot - slot):
+                bounded = 0 if octant == ANY_OCTANT else axes
+                _search(tree, a, leaf, octant, bounded, near[a, slot:end_slot], squares, stack)
+                for _ in range(end_slot - slot):
                     if near[a, slot] != NONE:
-                        seen |= (squares[i] > 0) << _octant(tree.points, a, near[a, slot])
+                        seen |= 1 << _octant(tree.points, a, near[a, slot], axes)
                         slot += 1
                 end_slot = slot + 1

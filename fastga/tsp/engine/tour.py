@@ -33,7 +33,7 @@ class Edits(NamedTuple):
     spare: Nodes
 
 
-JOURNAL_SLACK = 1024
+JOURNAL_SLACK = 8192
 
 
 def new_edits(n: int) -> Edits:

@@ -18,7 +18,8 @@ from fastga.tsp.engine.lin_kernighan import Depth, new_search
 from fastga.tsp.engine.tour import Tour, index
 
 SEED_DEPTH = Depth(steps=3, breadth=5)
-SEED_NOISE = 0.2
+SEED_NOISE = 0.25
+FEW_NOISE = 8  # over the number of nodes: more noise, so that small tours differ too
 SEED_SHARE = 0.37  # of a timed run goes to seeding: this sets the population's size
 COOL_SHARE = 0.8  # of a timed run has passed when the heat reaches zero
 HOT, COLD = 0.25, 0.02
@@ -32,7 +33,8 @@ STEP_SEEDS = 16
 SEED_NODES = 1600  # tours times nodes in one call of the seeding kernel
 VISIT_EVERY = 4  # of the new members, to give a good tour early
 STEP_PAIRS = 12  # in one step at least, for the threads to share
-SHARED_NODES = 12_000  # in a generation: with fewer, threads cost more than they save
+CROSS_NODES = 6000  # pairs times nodes in one call of the crossover kernel
+SHARED_NODES = 24_000  # in a generation: with fewer, threads cost more than they save
 BATCH = 4  # generations in one step of such a small run
 
 _PROGRESS = ("size", "seeded", "generation", "crossed", "stalled", "cooled", "seeding_time")
@@ -144,10 +146,12 @@ class Evolution:
             count = max(self.team.size, min(count, int(room)))
         count = min(count + count % 2, self.size - self.seeded)
 
+        noise = min(SEED_NOISE + FEW_NOISE / len(self._nodes), 0.8)
+
         def seed_some(start: int, end: int, member: int) -> None:
             bench, search = self._benches[member]
             rows, space = (first + start, first + end), (search, bench.edits, self._nodes)
-            seed_tours(self.graph, self.tours, *rows, *space, SEED_NOISE, SEED_DEPTH, self.key)
+            seed_tours(self.graph, self.tours, *rows, *space, noise, SEED_DEPTH, self.key)
 
         chunk = max(1, min(SEED_NODES // len(self._nodes), count // self.team.size))
         self.team.share_range(seed_some, count, chunk, self._stopped)
@@ -191,15 +195,16 @@ class Evolution:
         steps = -(-self.size // (2 * max(STEP_PAIRS, STEP_NODES // 2 // len(self._nodes))))
         pairs = np.array_split(self._pairs(1), steps)[self.crossed]
         rule, before = self._rule(), self.lengths[CHAMPION]
-        journals = [pairs] * len(pairs)
+        chunk = max(1, min(CROSS_NODES // len(self._nodes), len(pairs) // 6))
+        journals = [pairs] * -(-len(pairs) // chunk)
 
-        def cross_one(job: int, member: int) -> None:
-            work = pairs[job : job + 1]
-            if job == self.crossed == 0:
+        def cross_some(first: int, end: int, member: int) -> None:
+            work = pairs[first:end]
+            if first == self.crossed == 0:
                 work = np.append(self._visit(work[0, 0]), work, axis=0)
-            journals[job] = self._cross(work, member, rule, False)
+            journals[first // chunk] = self._cross(work, member, rule, False)
 
-        self.team.share(cross_one, len(pairs))
+        self.team.share_range(cross_some, len(pairs), chunk, bool)
         journal = np.concatenate(journals)
         count_edits(self._census, journal, len(journal))
         self.crossed = (self.crossed + 1) % steps
