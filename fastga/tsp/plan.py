@@ -7,6 +7,9 @@ from fastga.tsp.engine.effort import Effort
 
 EXACT_STOPS = 13  # at most, for the exact method
 WHOLE_NODES = 24_000  # at most, for one population; a larger tour is taken in regions
+SMALL_NODES, SMALL_KICKS = 400, 100  # so small a tour is kicked after each population
+DEFAULT_SIZES = ((SMALL_NODES, 96), (WHOLE_NODES, 180), (300_000, 64), (math.inf, 32))
+FIRST_TOURS = 32  # on the way to a target; each further round has twice as many
 FEWEST_TOURS = 5  # with which a population beats kicks
 MOST_TOURS = 1000
 POPULATION_NODES = 30_000_000  # tours times nodes, at 16 bytes each
@@ -46,27 +49,27 @@ class Plan:
         if self.local_only or self.population:
             chosen = Effort(self.population) if self.population else kicks
             return chosen if timed or done == 0 else None
+        if self.nodes <= SMALL_NODES:  # the whole population may fall into one hollow
+            done, after_population = divmod(done, 2)
+            if after_population:
+                return Effort(kicks=SMALL_KICKS / self.nodes)
         affordable = remaining * self.threads / (TOUR_COST * descent_seconds)
-        if self.has_target:  # ever larger populations, for as long as the clock has no say
-            size = 32 << min(done, 10)
-            if not timed:
-                return (
-                    Effort(min(size, self._most_tours()))
-                    if size <= 4 * self._default_size()
-                    else None
-                )
-            if 3 * size < affordable and size <= self._most_tours():
-                return Effort(size)
-        if not timed:
+        size = FIRST_TOURS << min(done, 16)
+        if not timed and self.has_target:
+            if size <= 8 * self._default_size():
+                return Effort(min(size, self._most_tours()))
+        elif not timed:
             return Effort(self._default_size()) if done == 0 else None
-        if affordable < FEWEST_TOURS:
-            return kicks
-        return Effort(self._most_tours(), seconds=remaining)
+        elif self.has_target and 3 * size < affordable and size <= self._most_tours():
+            return Effort(size)  # for as long as it can, this leaves the clock no say
+        else:
+            return kicks if affordable < FEWEST_TOURS else Effort(self._most_tours(), 0, remaining)
+        return None
 
     def _default_size(self) -> int:
-        if self.nodes <= WHOLE_NODES:
-            return 160 if self.nodes > 300 else 64
-        return 64 if self.nodes < 300_000 else 32
+        sizes = DEFAULT_SIZES if self.divisible else DEFAULT_SIZES[:2]
+        size = next((size for nodes, size in sizes if self.nodes <= nodes), sizes[-1][1])
+        return min(size, self._most_tours())
 
     def _most_tours(self) -> int:
         nodes = min(self.nodes, WHOLE_NODES) if self.divisible else self.nodes

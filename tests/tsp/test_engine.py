@@ -78,14 +78,14 @@ def test_census_follows_the_population():
     graph = graph_of(np.random.default_rng(1).random((900, 2)))
     with Team(2) as team:
         run = start(graph, first_order(graph, 0), Effort(20), 0, team, bool)
-        while run.generation < 5:
+        while run.schedule.generation < 5:
             run.step()
     state = run.state()
     counted = {
         (a, b): count for a, row in enumerate(state["census"].tolist()) for b, count in row if count
     }
     assert counted == Counter(edge for order in state["orders"][1:] for edge in edges_of(order))
-    assert state["lengths"].tolist() == [tour_cost(graph, order) for order in state["orders"]]
+    assert run.lengths.tolist() == [tour_cost(graph, order) for order in state["orders"]]
 
 
 def test_waves_cover_the_graph_and_do_not_overlap():

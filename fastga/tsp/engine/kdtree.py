@@ -125,7 +125,14 @@ def _gap(tree: Tree, branch: int, a: int, octant: int, axes: int) -> float:
 
 @inline
 def _search(
-    tree: Tree, a: int, leaf: int, octant: int, axes: int, found: Nodes, squares: Floats, stack: Longs
+    tree: Tree,
+    a: int,
+    leaf: int,
+    octant: int,
+    axes: int,
+    found: Nodes,
+    squares: Floats,
+    stack: Longs,
 ) -> None:
     """Fill `found` with the points nearest to a, climbing from its leaf to the root."""
     points, last = tree.points, len(found) - 1
@@ -171,7 +178,9 @@ def find_neighbours(
         for a in range(tree.spans[leaf, 0], tree.spans[leaf, 1]):
             slot, end_slot, seen = 0, count, int(axes == 0)
             for octant in range(ANY_OCTANT, NO_OCTANT):
-                if octant != ANY_OCTANT and (octant & ~axes or seen >> octant & 1 or slot == near.shape[1]):
+                if octant != ANY_OCTANT and (
+                    octant & ~axes or seen >> octant & 1 or slot == near.shape[1]
+                ):
                     continue
                 bounded = 0 if octant == ANY_OCTANT else axes
                 _search(tree, a, leaf, octant, bounded, near[a, slot:end_slot], squares, stack)

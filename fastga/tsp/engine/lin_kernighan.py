@@ -156,7 +156,9 @@ def _mark(tour: Tour, search: Search, first: int, end: int, removed: bool) -> No
 
 
 @inline
-def _find_chain(graph: Graph, tour: Tour, search: Search, t1: Node, depth: Depth) -> tuple[int, int]:
+def _find_chain(
+    graph: Graph, tour: Tour, search: Search, t1: Node, depth: Depth
+) -> tuple[int, int]:
     """The size and gain of an improving chain from t1, or zeros."""
     for direction in (-1, 1):
         t2, _ = _edge(tour, t1, direction)

@@ -113,17 +113,19 @@ def cross(
     rule: Rule,
     key: Key,
     recount: bool,
-) -> int:
+) -> tuple[int, int]:
     """Cross each pair in turn, both ways.
 
     With `recount`, the census follows each change. Without, it is only read, so that threads can
-    share it, and the members' changes are left in the journal, whose length is returned.
+    share it, and the members' changes are left in the journal, whose length is returned, along with the
+    number of edges on which the pairs of members differed.
     """
-    cycles, blocks, written = bench.cycles, bench.blocks, 0
+    cycles, blocks, written, differing = bench.cycles, bench.blocks, 0, 0
     for pair in range(len(pairs)):
         stream = draw(draw(key, pair), pairs[pair, 1])
         a, b = tours.links[pairs[pair, 0]], tours.links[pairs[pair, 1]]
         count = trace_ab_cycles(graph, cycles, a, b, stream)
+        differing += 0 if pairs[pair, 0] == CHAMPION else cycles.starts[count]
         shuffled_range(bench.turns, count, draw(stream, -1))
         for odd in range(1 if pairs[pair, 0] == CHAMPION else 2):
             member = pairs[pair, odd]
@@ -155,7 +157,7 @@ def cross(
                 count_edits(census, bench.edits.journal, end)
             elif member != CHAMPION:
                 written = end
-    return written
+    return written, differing
 
 
 @kernel

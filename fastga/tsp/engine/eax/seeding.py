@@ -1,13 +1,23 @@
-"""The first population: noisy greedy tours, each improved by a shallow Lin-Kernighan descent."""
+"""The first population: noisy greedy tours, each improved by a Lin-Kernighan descent."""
 
 from fastga.jit import kernel
 from fastga.jit.random import draw
 from fastga.tsp.engine.arrays import Key, Nodes
 from fastga.tsp.engine.construct import construct
 from fastga.tsp.engine.eax.crossover import Tours
-from fastga.tsp.engine.graph import Graph, tour_cost
+from fastga.tsp.engine.graph import DIRECTED, Graph, tour_cost
 from fastga.tsp.engine.lin_kernighan import Depth, Search, descend, enqueue
 from fastga.tsp.engine.tour import Edits, Tour
+
+NOISE = 0.25
+SMALL_NOISE = 8  # over the number of nodes: more noise, so that small tours differ too
+SHALLOW = Depth(steps=3, breadth=5)
+DEEP = Depth(steps=10, breadth=10)  # a directed tour allows so few moves that it needs this
+
+
+def seed_style(graph: Graph) -> tuple[float, Depth]:
+    noise = min(NOISE + SMALL_NOISE / len(graph.mate), 0.8)
+    return noise, DEEP if graph.kind == DIRECTED else SHALLOW
 
 
 @kernel

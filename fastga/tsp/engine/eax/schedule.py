@@ -1,0 +1,86 @@
+"""How a run of the genetic algorithm spends its time: seeding, cooling, then converging."""
+
+import math
+from dataclasses import dataclass
+
+from fastga.tsp.engine.eax.crossover import Rule
+
+WARM_RULE = Rule(heat=0.0, reach=30, blocks=0, longest=100)
+COLD_RULE = Rule(heat=0.0, reach=100, blocks=6, longest=2**31)
+HOT, COLD = 0.25, 0.02  # the heat at the start and the end of cooling
+KEPT = 0.5  # of the first differences between members should be left when cooling ends
+FEEDBACK = 8  # how sharply the heat answers when more or fewer are left than planned
+PATIENCE = 6  # cold generations with no better tour end the run
+
+GENERATIONS = 40  # of cooling, in a run with no clock
+COOL_SHARE = 0.8  # of a timed run has passed when cooling ends
+SEED_SHARES = 0.15, 0.45  # of a timed run go to seeding, at least and at most
+VISITS_TO_CONVERGE = 70  # what a member will cost to evolve, in timed visits of the champion
+
+
+@dataclass
+class Schedule:
+    """A run's progress, in plain numbers that a checkpoint can hold."""
+
+    size: int
+    """The most members, and once seeding is over their number."""
+    seconds: float
+    """The time allowed. If it is infinite, nothing here depends on the clock."""
+    seeded: int = 0
+    seeding_seconds: float = 0.0
+    visits: int = 0
+    visit_seconds: float = 0.0
+    generation: int = 0
+    crossed: int = 0
+    """The steps taken within this generation."""
+    differing: int = 0
+    """The edges on which this generation's pairs have differed so far."""
+    first_differing: float = 0.0
+    diversity: float = 1.0
+    """The last generation's differing edges over the first's."""
+    cooled: float = 0.0
+    stalled: int = 0
+
+    def room(self, threads: int) -> int:
+        """How many more members there is time to seed and evolve, at the pace so far."""
+        left = self.size - self.seeded
+        if self.seconds == math.inf:
+            return left
+        if not self.visits:
+            return min(left, 4 if self.seeding_seconds < SEED_SHARES[1] * self.seconds else 0)
+        seed = self.seeding_seconds / self.seeded
+        evolve = VISITS_TO_CONVERGE * self.visit_seconds / self.visits / threads
+        share = min(max(seed / (seed + evolve), SEED_SHARES[0]), SEED_SHARES[1])
+        return min(left, max(0, 2 * round((share * self.seconds / seed - self.seeded) / 2)))
+
+    def rule(self) -> Rule:
+        if self.cooled == 1:
+            return COLD_RULE
+        planned = 1 - (1 - KEPT) * self.cooled**1.5
+        correction = math.exp(FEEDBACK * (planned - self.diversity))
+        return WARM_RULE._replace(heat=HOT * (COLD / HOT) ** self.cooled * correction)
+
+    def advance(self, generations: int, improved: bool, elapsed: float) -> None:
+        differing, self.differing = self.differing / generations, 0
+        self.first_differing = self.first_differing or differing or 1.0
+        self.diversity = differing / self.first_differing
+        self.generation += generations
+        if differing == 0:
+            self.stalled = PATIENCE
+        elif self.cooled == 1:
+            self.stalled = 0 if improved else self.stalled + generations
+        elif self.seconds == math.inf:
+            self.cooled = min(1.0, self.generation / GENERATIONS)
+        else:
+            window = max(COOL_SHARE * self.seconds - self.seeding_seconds, 1e-9)
+            by_clock = (elapsed - self.seeding_seconds) / window
+            self.cooled = min(1.0, max(by_clock, self.generation / (4 * GENERATIONS)))
+
+    @property
+    def done(self) -> bool:
+        return self.stalled >= PATIENCE
+
+    @property
+    def fraction(self) -> float:
+        """Roughly how much of the work is done."""
+        return (self.seeded / self.size + self.cooled) * 0.45
