@@ -18,6 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _COMMON: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _NO_ALLOCATION: dict[str, Any] = {**_COMMON, "_nrt": False}
+_NOT_FOR_PYTHON: dict[str, Any] = {"no_cpython_wrapper": True}
 
 
 def _entry(function: F, **options: Any) -> F:
@@ -54,17 +55,17 @@ _steps: list[Any] = []  # Numba's types hold their dispatchers weakly
 
 def _step(function: F, **options: Any) -> F:
     """Like `register_jitable`, but not compiled anew for each kind of caller."""
-    _steps.append(numba.njit(no_cpython_wrapper=True, **options)(function))
-    if not numba.config.DISABLE_JIT:
+    _steps.append(numba.njit(**options, **_NO_ALLOCATION, **_NOT_FOR_PYTHON)(function))
+    if _steps[-1] is not function:  # as it is under NUMBA_DISABLE_JIT
         infer_global(function, _Step(_steps[-1]))
     return function
 
 
 def helper(function: F) -> F:
     """A step of a kernel. It can neither create nor return an array."""
-    return _step(function, forceinline=False, **_NO_ALLOCATION)
+    return _step(function, forceinline=False)
 
 
 def inline(function: F) -> F:
     """A helper so hot that it is copied into each caller."""
-    return _step(function, forceinline=True, **_NO_ALLOCATION)
+    return _step(function, forceinline=True)

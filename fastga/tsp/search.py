@@ -75,7 +75,8 @@ class Search:
         if count_stops(reduction.graph) <= self.exact_stops:
             self._report(optimal_order(reduction.graph), np.zeros(1), 1.0)
             return "optimal"
-        reduction.prepare(self._team, self._stopped)
+        patience = max(GRACE, self.monitor.time_limit / 4) if saved is None else math.inf
+        reduction.prepare(self._team, self._stopped, lambda: self.monitor.seconds > patience)
         if self._stopped():
             self._report(reduction.to_order(initial), np.zeros(1), None)
             return ""
@@ -124,12 +125,14 @@ class Search:
             run = start(graph, order, effort, key, self._team, self._stopped)
         if saved is not None:
             run.restore(saved)
+            self._reported = saved["reported"].item()
 
         def state() -> State:
             return run.state() | {
                 "tour": self._tour,
                 "ceiling": self._ceiling or 0.0,
                 "round": self._round,
+                "reported": self._reported,
                 "descent": self._descent_seconds,
                 "began_with": order,
                 "effort": np.array(effort, np.float64),
@@ -144,14 +147,15 @@ class Search:
         if self._round == DESCENT:
             busy = run.busy_seconds if isinstance(run, Sweep) else monitor.seconds - began
             self._descent_seconds = max(busy, 1e-6 * len(order))
-        if self._round >= 0 or self._stopped():
-            monitor.save(state, final=self._stopped() or self._next_is_none())
         if run.lengths[0] < self._reported:
             self._report(run.best, run.lengths, None)
+        following = (
+            self._plan.effort(self._round + 1, monitor.remaining, self._descent_seconds)
+            if self._round >= 0
+            else True
+        )
+        monitor.save(state, final=self._stopped() or not following)
         return run.best.copy()
-
-    def _next_is_none(self) -> bool:
-        return not self._plan.effort(self._round + 1, self.monitor.remaining, self._descent_seconds)
 
     def _needs_coarser_scale(self, probe: bool = False) -> bool:
         """Whether the best tour uses costs so huge that they were clipped to keep the rest fine."""

@@ -151,5 +151,8 @@ def test_public_instances_reach_their_optimum(instances, name):
 
 def test_road_matrix(instances):
     assert (
-        fastga.solve(matrix=np.loadtxt(instances / "moscow100-road.txt"), seed=0).length <= 30_449
+        fastga.solve(
+            matrix=np.loadtxt(instances / "moscow100-road.txt"), seed=0, target=30_449
+        ).length
+        <= 30_449
     )

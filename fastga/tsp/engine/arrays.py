@@ -1,4 +1,4 @@
-"""The array types of the engine, and two small routines on them.
+"""The array types of the engine, and three small routines on them.
 
 Node numbers are stored unsigned, which spares each look-up Numba's test for a negative index.
 Never do arithmetic on them.
@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastga.jit import helper
+from fastga.jit import helper, inline
 from fastga.jit.random import below, draw
 
 Nodes = NDArray[np.uint32]
-Ints = NDArray[Any]  # int32
-Longs = NDArray[Any]  # int64
+Ints = Any  # int32 arrays; in a kernel, their elements are plain ints
+Longs = Any  # int64
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Node = Any  # an element of Nodes, or a loop index
@@ -37,6 +37,16 @@ def sort(values: Ints, count: int) -> None:
                 j -= gap
             values[j] = value
         gap //= 3
+
+
+@inline
+def insert(nodes: Nodes, prices: NDArray[Any], size: int, node: Node, price: float) -> None:
+    """Put a node among the first `size` of a list sorted by price, in place of the last of them."""
+    i = size - 1
+    while i > 0 and prices[i - 1] > price:
+        nodes[i], prices[i] = nodes[i - 1], prices[i - 1]
+        i -= 1
+    nodes[i], prices[i] = node, price
 
 
 @helper

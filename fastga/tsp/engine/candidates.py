@@ -8,11 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fastga.jit import inline, kernel
+from fastga.jit import kernel
 from fastga.jit.threads import Team
-from fastga.tsp.engine.arrays import NONE, Longs, Node, Nodes
+from fastga.tsp.engine.arrays import NONE, Longs, Nodes, insert
 from fastga.tsp.engine.graph import BARRED, DIRECTED, Graph, cost
 from fastga.tsp.engine.kdtree import Tree, find_neighbours, grow, new_tree
+from fastga.tsp.engine.matrix_scan import scan_lines, side_of
 
 WIDTH = 10
 OTHERS = 4  # offers in other directions, which push the last of the nearest out
@@ -21,16 +22,6 @@ DEPOT_SHARE = 0.05  # of the nodes, the most remote, are offered as the ends of 
 
 def new_candidates(n: int) -> tuple[Nodes, Longs]:
     return np.empty((n, WIDTH), np.uint32), np.empty((n, WIDTH), np.int64)
-
-
-@inline
-def _insert(nodes: Nodes, prices: Longs, size: int, node: Node, price: int) -> None:
-    """Put a node into the first `size` of a sorted list, in place of the last of them."""
-    i = size - 1
-    while i > 0 and prices[i - 1] > price:
-        nodes[i], prices[i] = nodes[i - 1], prices[i - 1]
-        i -= 1
-    nodes[i], prices[i] = node, price
 
 
 @kernel
@@ -45,50 +36,9 @@ def settle(graph: Graph, offers: Nodes, first: int, end: int) -> None:
                 price = cost(graph, np.uint32(a), b)
                 if price < BARRED:
                     kept += 1
-                    _insert(near, prices, kept, b, price)
+                    insert(near, prices, kept, b, price)
         for i in range(kept, WIDTH):
             near[i], prices[i] = a, BARRED
-
-
-@kernel
-def _scan_rows(
-    graph: Graph,
-    n: int,
-    offers: Nodes,
-    first: int,
-    end: int,
-    live: Nodes,
-    prices: Longs,
-    top: Longs,
-) -> None:
-    for a in range(first, end):
-        count = 0
-        for i in range(WIDTH):
-            top[i] = BARRED
-        for i in range(1, n):  # from a onwards, so that ties do not all go to the same few nodes
-            b = np.uint32(a + i - (n if a + i >= n else 0))
-            price = cost(graph, np.uint32(a), b)
-            if price < BARRED and b != graph.mate[a]:
-                live[count], prices[count] = b, price
-                count += 1
-                if price < top[WIDTH - 1]:
-                    _insert(offers[a], top, WIDTH, b, price)
-        pick, slot = offers[a, 0], WIDTH
-        for _ in range(OTHERS + 1):
-            onward = graph.mate[pick] if graph.kind == DIRECTED else pick
-            listed, count, best = count, 0, BARRED
-            for i in range(listed):
-                b = live[count] = live[i]
-                price = prices[count] = prices[i]
-                count += (b != pick) & (b != onward) & (price <= cost(graph, onward, b))
-            for i in range(count):
-                if prices[i] < best:
-                    pick, best = live[i], prices[i]
-            if count == 0 or slot == WIDTH + OTHERS:
-                break
-            if best > top[WIDTH - 1]:
-                offers[a, slot] = pick
-                slot += 1
 
 
 def find_candidates(
@@ -97,35 +47,55 @@ def find_candidates(
     """Fill `near` and `near_cost`, unless stopped. The depot's nodes, if any, are the last."""
     n = len(graph.near) - depots
     offers = np.full((n + depots, WIDTH + OTHERS), NONE, np.uint32)
-
-    def from_matrix(first: int, end: int, member: int) -> None:
-        live, prices = np.empty(n, np.uint32), np.empty(n + WIDTH, np.int64)
-        _scan_rows(graph, n, offers, first, end, live, prices, prices[n:])
-        settle(graph, offers, first, end)
-
-    def from_tree(first: int, end: int, member: int) -> None:
-        assert tree is not None
-        first, end = first + len(tree.spans) // 2, end + len(tree.spans) // 2
-        find_neighbours(tree, first, end, WIDTH, offers, np.empty(WIDTH), np.empty(64, np.int64))
-        settle(graph, offers, int(tree.spans[first, 0]), int(tree.spans[end - 1, 1]))
-
-    if tree is None:
-        team.share_range(from_matrix, n, max(1, 500_000 // n), stopped)
+    if tree is not None:
+        _offer_from_tree(tree, offers, team, stopped)
     else:
-        team.share_range(from_tree, len(tree.spans) // 2, 128, stopped)
+        for inward in (False, True)[: 1 + (graph.kind == DIRECTED)]:
+            _offer_from_matrix(graph, n, inward, offers, team, stopped)
+    team.share_range(lambda first, end, _: settle(graph, offers, first, end), n, 20_000, stopped)
     if depots and not stopped():
         _offer_depot(graph, offers, n)
 
 
 def renew_candidates(graph: Graph) -> None:
     """Find candidates afresh for a small graph of points, whatever their order."""
-    tree, n = new_tree(graph.points.copy()), len(graph.points)
-    grow(tree, Team(1), bool)
-    found, leaves = np.full((n, WIDTH + OTHERS), NONE, np.uint32), len(tree.spans) // 2
-    find_neighbours(tree, leaves, 2 * leaves, WIDTH, found, np.empty(WIDTH), np.empty(64, np.int64))
-    offers = np.empty_like(found)
+    tree, n, team = new_tree(graph.points.copy()), len(graph.points), Team(1)
+    found, offers = np.full((2, n, WIDTH + OTHERS), NONE, np.uint32)
+    grow(tree, team, bool)
+    _offer_from_tree(tree, found, team, bool)
     offers[tree.source] = np.append(tree.source, NONE).take(found, mode="clip")
     settle(graph, offers, 0, n)
+
+
+def _offer_from_tree(tree: Tree, offers: Nodes, team: Team, stopped: Callable[[], bool]) -> None:
+    leaves = len(tree.spans) // 2
+
+    def search(first: int, end: int, member: int) -> None:
+        space = np.empty(WIDTH), np.empty(64, np.int64)
+        find_neighbours(tree, leaves + first, leaves + end, WIDTH, offers, *space)
+
+    team.share_range(search, leaves, 128, stopped)
+
+
+def _offer_from_matrix(
+    graph: Graph, n: int, inward: bool, offers: Nodes, team: Team, stopped: Callable[[], bool]
+) -> None:
+    """A way in looks down its city's column, and any other node along its row."""
+    matrix, side = graph.matrix, side_of(graph, inward)
+    nodes = np.flatnonzero((graph.city[:n] < 0) == inward)
+    cities = (~graph.city[nodes] if inward else graph.city[nodes]).astype(np.uint32)
+
+    def scan(first: int, end: int, member: int) -> None:
+        some, found = cities[first:end], offers[nodes[first:end]]
+        if inward:
+            lines = np.ascontiguousarray(matrix.take(some, axis=1).T)
+        else:  # no copy, in the usual case of consecutive cities
+            lines = matrix[some[0] : some[-1] + 1] if (np.diff(some) == 1).all() else matrix[some]
+        space = np.empty(len(matrix)), np.empty(WIDTH), np.empty(WIDTH + OTHERS, np.uint32)
+        scan_lines(matrix, side, lines, some, found, *space)
+        offers[nodes[first:end]] = found
+
+    team.share_range(scan, len(nodes), max(16, 200_000 // len(matrix)), stopped)
 
 
 def _offer_depot(graph: Graph, offers: Nodes, n: int) -> None:

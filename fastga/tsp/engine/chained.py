@@ -14,8 +14,8 @@ from fastga.tsp.engine.tour import new_edits, new_tour
 
 DESCENT = Depth(steps=10, breadth=6)
 KICKED = Depth(steps=12, breadth=5)
-STEP_STARTS = 2000
-STEP_KICKS = 100
+STEP_WORK, KICK_WORK = 2000, 150  # chain searches in a step of a descent, and after a kick
+STEP_KICKS = 50
 KICK_SECONDS = 100e-6  # a generous guess, by which the last steps before a deadline are cut short
 
 
@@ -26,7 +26,7 @@ class Chain:
         self, graph: Graph, order: Nodes, starts: Nodes, kicks: float, seconds: float, key: int
     ) -> None:
         self.graph, self.starts, self.kicks, self.key = graph, starts, kicks, key
-        self.started = self.kicked = 0
+        self.kicked = 0
         self.tour = new_tour(order)
         self.lengths = np.array([tour_cost(graph, order)])
         self._deadline = clock() + seconds
@@ -38,8 +38,7 @@ class Chain:
 
     @property
     def done(self) -> bool:
-        descended = self.started == len(self.starts)
-        return descended and (self.kicked >= self.kicks or clock() >= self._deadline)
+        return not len(self.starts) and (self.kicked >= self.kicks or clock() >= self._deadline)
 
     @property
     def fraction(self) -> float:
@@ -47,22 +46,27 @@ class Chain:
 
     def step(self) -> bool:
         """Do a little more. Returns whether that is worth a line in the history."""
-        before = self.lengths[0]
-        # A move costs up to O(n), so a large tour takes fewer at a time.
-        count = max(8, min(STEP_STARTS, 20_000 * STEP_STARTS // len(self.best)))
-        starts = self.starts[self.started : self.started + count]
-        room = 1 + max(0.0, self._deadline - clock()) / KICK_SECONDS
-        kicks = 0 if len(starts) else int(min(STEP_KICKS, self.kicks - self.kicked, room))
-        key, depth = subkey(self.key, self.kicked), KICKED if kicks else DESCENT
-        self.lengths -= polish(self.graph, self.tour, *self._space, starts, kicks, depth, key)
-        self.started, self.kicked = self.started + len(starts), self.kicked + kicks
-        return kicks > 0 and self.lengths[0] < before
+        starts, kicks, (search, edits) = self.starts[:0], 0, self._space
+        if len(self.starts):  # a move costs up to O(n), so a large tour takes fewer at a time
+            depth, work = DESCENT, min(STEP_WORK, 20_000 * STEP_WORK // len(self.best))
+            starts, self.starts = self.starts[-work:], self.starts[:-work]
+        else:
+            room = 1 + max(0.0, self._deadline - clock()) / KICK_SECONDS
+            depth, work = KICKED, KICK_WORK
+            kicks = int(min(STEP_KICKS, self.kicks - self.kicked, room))
+        key = subkey(self.key, self.kicked)
+        gain, left = polish(self.graph, self.tour, search, edits, starts, kicks, depth, work, key)
+        self.lengths -= gain
+        self.kicked += kicks
+        if left and not kicks:
+            self.starts = np.concatenate([self.starts, search.queue[:left]])
+        return kicks > 0 and gain > 0
 
     def state(self) -> dict[str, Any]:
         return {
             "order": self.best,
             "links": self.tour.links,
-            "starts": self.starts[self.started :],
+            "starts": self.starts,
             "kicked": self.kicked,
             "left": self._deadline - clock(),
         }

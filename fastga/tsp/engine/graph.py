@@ -48,8 +48,10 @@ def _other_distance(kind: int, scale: float, dx: float, dy: float, dz: float) ->
     if kind == CHEBYSHEV:
         return max(abs(dx), abs(dy), abs(dz))
     square = dx * dx + dy * dy + dz * dz
-    if square < 0.01:  # the series of 2 asin(chord / 2), which is good to 1e-12 here
-        series = 1 + square * (1 / 24 + square * (3 / 640 + square * (5 / 7168)))
+    if square < 0.2:  # the series of 2 asin(chord / 2), which is good to 2e-11 here
+        series = 63 / 2883584 + square * (231 / 54525952)
+        series = 3 / 640 + square * (5 / 7168 + square * (35 / 294912 + square * series))
+        series = 1 + square * (1 / 24 + square * series)
         return scale * math.sqrt(square) * series
     return scale * 2 * math.asin(1.0 if square > 4 else math.sqrt(square) / 2)
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from fastga.jit import helper, inline, kernel
 from fastga.jit.threads import Team
-from fastga.tsp.engine.arrays import NONE, Floats, Ints, Longs, Nodes
+from fastga.tsp.engine.arrays import NONE, Floats, Ints, Longs, Nodes, insert
 
 LEAF = 12
 CHUNK = 30_000  # points that a thread splits at a time
+OCTANT_LEAVES = 24  # to read at most: from a point on a ring, very many are about as near
 ANY_OCTANT, NO_OCTANT = -1, 8
 
 
@@ -94,7 +95,7 @@ def _split(tree: Tree, first_branch: int, end_branch: int) -> None:
                 widest, width = axis, high - low
         if 2 * branch < len(spans):
             middle = (first + end) // 2
-            _select(points, tree.source, widest, np.int64(first), end - 1, middle)
+            _select(points, tree.source, widest, first, end - 1, middle)
             spans[2 * branch, 0], spans[2 * branch, 1] = first, middle
             spans[2 * branch + 1, 0], spans[2 * branch + 1, 1] = middle, end
 
@@ -139,7 +140,8 @@ def _search(
     for i in range(len(found)):
         found[i], squares[i] = NONE, np.inf
     stack[0], depth, climbed = leaf, 1, leaf
-    while depth > 0 or climbed > 1:
+    leaves_left = len(points) if octant == ANY_OCTANT else OCTANT_LEAVES
+    while (depth > 0 or climbed > 1) and leaves_left > 0:
         if depth > 0:
             depth -= 1
             branch = stack[depth]
@@ -148,10 +150,13 @@ def _search(
         if _gap(tree, branch, a, octant, axes) >= squares[last]:
             continue
         if 2 * branch < len(tree.spans):
-            lower_first = tree.spans[branch, 0] > a  # the half that faces a, as a rule
+            lower_first = _gap(tree, 2 * branch, a, octant, axes) < _gap(
+                tree, 2 * branch + 1, a, octant, axes
+            )
             stack[depth], stack[depth + 1] = 2 * branch + lower_first, 2 * branch + 1 - lower_first
             depth += 2
             continue
+        leaves_left -= 1
         for b in range(tree.spans[branch, 0], tree.spans[branch, 1]):
             square = 0.0
             for axis in range(3):
@@ -159,11 +164,7 @@ def _search(
             if square >= squares[last] or b == a:
                 continue
             if octant == ANY_OCTANT or _octant(points, a, b, axes) == octant:
-                i = last
-                while i > 0 and squares[i - 1] > square:
-                    found[i], squares[i] = found[i - 1], squares[i - 1]
-                    i -= 1
-                found[i], squares[i] = b, square
+                insert(found, squares, last + 1, b, square)
 
 
 @kernel

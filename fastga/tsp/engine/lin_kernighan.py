@@ -64,7 +64,7 @@ def _locate(tour: Tour, flips: Ints, path: Path, node: Node) -> tuple[int, int]:
 
 
 @inline
-def _edge(tour: Tour, node: Node, way: int) -> tuple[Node, int]:
+def _edge(tour: Tour, node: Node, way: int) -> tuple[Node, Node]:
     """The node beside this one in `order`, and the place that the edge between them follows."""
     place = tour.place[node]
     beside = wrap(place + way, len(tour.order))
@@ -206,22 +206,24 @@ def descend(
     waiting: int,
     count: int,
     depth: Depth,
-) -> tuple[int, int]:
-    """Improve the tour until the queue is empty. Returns the gain and the journal's length.
+    work: int,
+) -> tuple[int, int, int]:
+    """Improve the tour from the queued nodes, `work` of them at most.
 
-    A journal that is not empty is added to, so that the caller can undo everything.
+    Returns the gain, the journal's length, and how many nodes were left: they stay at the front of
+    `queue`. A journal that is not empty is added to, so that the caller can undo everything.
     """
     total, undoable = 0, count > 0
-    while waiting > 0:
-        waiting -= 1
+    while waiting > 0 and work > 0 and count + MAX_CHAIN <= len(edits.journal):
+        waiting, work = waiting - 1, work - 1
         t1 = search.queue[waiting]
         search.queued[t1] = False
-        if count + MAX_CHAIN > len(edits.journal):
-            continue
         size, gain = _find_chain(graph, tour, search, t1, depth)
         if size:
             end = exchange(tour.links, edits.journal, count, search.chain[:size], 0)
             reorder(tour, edits, count, end)
             total, count = total + gain, end if undoable else count
             waiting = enqueue(search, waiting, search.chain[:size])
-    return total, count
+    for i in range(waiting):
+        search.queued[search.queue[i]] = False
+    return total, count, waiting

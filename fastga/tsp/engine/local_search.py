@@ -66,20 +66,24 @@ def polish(
     starts: Nodes,
     kicks: int,
     depth: Depth,
+    work: int,
     key: Key,
-) -> int:
-    """Descend from the nodes in `starts`, then kick so many times. Returns the gain."""
-    total = 0
-    for kick in range(kicks + 1):
+) -> tuple[int, int]:
+    """Descend from `starts` or, if there are none, kick so many times.
+
+    Returns the gain, and how many nodes the last descent left in the queue when `work` ran out.
+    """
+    total = left = 0
+    for kick in range(max(kicks, 1)):
         gain = count = 0
-        if kick:
+        if kicks:
             gain, count = _double_bridge(graph, tour, search, edits, draw(key, kick))
             starts = search.chain[:count]
         waiting = enqueue(search, 0, starts)
-        regained, count = descend(graph, tour, search, edits, waiting, count, depth)
+        regained, count, left = descend(graph, tour, search, edits, waiting, count, depth, work)
         if gain + regained >= 0:
             total += gain + regained
         else:
             undo(tour.links, edits.journal, 0, count)
             reorder(tour, edits, 0, count)
-    return total
+    return total, left

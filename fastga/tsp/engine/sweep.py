@@ -87,7 +87,9 @@ class Sweep:
         seconds = 0.97 * share * (self._deadline - clock())
         results = (self._send if self.executor else self._share)(regions, seconds)
         self.busy_seconds += sum(result[2] for result in results.values())
-        gains = [(regions[i], *result[:2]) for i, result in sorted(results.items()) if result[1]]
+        gains = [
+            (regions[i], order, gain) for i, (order, gain, _) in sorted(results.items()) if gain
+        ]
         put_back(self.graph, self.tour, gains)
         self.tour = new_tour(self.best)  # as a resumed run would have it
         self.lengths[0] = tour_cost(self.graph, self.best)

@@ -67,8 +67,13 @@ class Reduction:
         if self._depots:
             self._renumber(np.argsort(is_depot, kind="stable"))
 
-    def prepare(self, team: Team, stopped: Callable[[], bool]) -> None:
-        """Number points by locality and find the candidate edges, unless stopped."""
+    def prepare(
+        self, team: Team, stopped: Callable[[], bool], hurried: Callable[[], bool] = bool
+    ) -> None:
+        """Number points by locality and find the candidate edges, unless stopped.
+
+        Once `hurried`, it makes do with the tolls that it has.
+        """
         tree: Tree | None = None
         if len(self.graph.points):
             n = len(self.graph.mate) - self._depots
@@ -77,10 +82,10 @@ class Reduction:
             self._renumber(np.append(tree.source, np.arange(n, n + self._depots)))
         graph = self.graph
         if graph.kind == DIRECTED:
-            graph.toll[:] = assignment_tolls(graph, stopped)
+            graph.toll[:] = assignment_tolls(graph, lambda: stopped() or hurried())
         find_candidates(graph, tree, self._depots, team, stopped)
         for _ in range(HUB_ROUNDS if graph.kind == MATRIX else 0):
-            if stopped() or (tolls := detour_tolls(graph)) is None:
+            if stopped() or hurried() or (tolls := detour_tolls(graph)) is None:
                 break
             graph.toll[:] = tolls
             find_candidates(graph, tree, self._depots, team, stopped)
@@ -112,7 +117,8 @@ class Reduction:
 
     def _price(self, city: Ints, mate: Nodes, ceiling: float | None) -> Graph:
         problem, toll = self.problem, np.zeros(len(city), np.int64)
-        points, matrix = np.empty((0, 3)), self._matrix()
+        points: Floats = np.empty((0, 3))
+        matrix = self._matrix()
         if matrix is None:
             assert problem.points is not None and problem.metric is not None
             fields, placed, self.unit = point_costs(problem.points, problem.metric)

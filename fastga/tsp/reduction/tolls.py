@@ -13,7 +13,7 @@ from fastga.jit import kernel
 from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs
 from fastga.tsp.engine.graph import Graph
 
-FEWEST_SCANS = 12  # rows that one augmenting path may read, however large the matrix
+FEWEST_SCANS = 8  # rows that one augmenting path may read, however large the matrix
 SCAN_WORK = 100_000_000  # entries that all paths together may read, if that allows more
 NEGLECTED = 0.2  # if this share of the nodes is no one's candidate, a few hubs draw all edges
 
@@ -76,7 +76,7 @@ def _augment(
             successor[row], column = column, successor[row]
 
 
-def assignment_tolls(graph: Graph, stopped: Callable[[], bool]) -> Longs:
+def assignment_tolls(graph: Graph, hurried: Callable[[], bool]) -> Longs:
     """For a DIRECTED graph: the dual prices of giving each city a successor at the least cost.
 
     The method is the shortest augmenting path (Jonker and Volgenant 1987). Its prices hold
@@ -87,13 +87,14 @@ def assignment_tolls(graph: Graph, stopped: Callable[[], bool]) -> Longs:
     prices = Assignment(np.zeros(n), np.full(n, dearest), *np.full((2, n), -1, np.int32))
     space = np.empty(n), np.empty(n, np.int32), np.empty(n, np.bool_)
     for turn in range(2 * n):
-        if stopped():
+        if hurried():
             break
         if turn < n:
             _reduce_row(matrix, prices, turn, dearest)
         else:
             _augment(matrix, prices, turn - n, scans, dearest, *space)
-    leave, arrive = np.append(prices.leave, 0), np.append(prices.arrive, 0)  # 0 for the depot
+    leave = np.append(prices.leave, 0)  # 0 for the depot
+    arrive = np.append(np.where(prices.arrive < dearest, prices.arrive, 0), 0)
     price = np.where(graph.city < 0, arrive[~graph.city], leave[graph.city])
     return -(price.clip(-dearest, dearest) * graph.scale).astype(np.int64)
 

@@ -91,7 +91,7 @@ def _toggle(starts: Ints, blocks: Blocks, listed: int, cycle: int) -> int:
     for i in range(starts[cycle], starts[cycle + 1]):
         other = blocks.beside[i]
         if other != cycle:
-            listed = _enlist(starts, blocks, listed, np.int64(other))
+            listed = _enlist(starts, blocks, listed, other)
             state[other, CHANGE] += 2 if state[other, INSIDE] == state[cycle, INSIDE] else -2
     return listed
 
@@ -102,7 +102,7 @@ def grow_block(starts: Ints, blocks: Blocks, centre: int, key: Key) -> int:
     state, frontier = blocks.state, blocks.frontier
     listed = _toggle(starts, blocks, _enlist(starts, blocks, 0, centre), centre)
     for i in range(1, listed):
-        cycle = np.int64(frontier[i])
+        cycle = frontier[i]
         smaller = starts[cycle + 1] - starts[cycle] <= starts[centre + 1] - starts[centre]
         if smaller and below(draw(key, -i), 2):
             listed = _toggle(starts, blocks, listed, cycle)

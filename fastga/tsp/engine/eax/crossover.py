@@ -117,8 +117,8 @@ def cross(
     """Cross each pair in turn, both ways.
 
     With `recount`, the census follows each change. Without, it is only read, so that threads can
-    share it, and the members' changes are left in the journal, whose length is returned, along with the
-    number of edges on which the pairs of members differed.
+    share it, and the members' changes are left in the journal. Returns the journal's length and
+    the number of edges on which the pairs of members differed.
     """
     cycles, blocks, written, differing = bench.cycles, bench.blocks, 0, 0
     for pair in range(len(pairs)):
@@ -138,7 +138,7 @@ def cross(
                 if turn < 0:
                     stream = draw(stream, -2)
                     centre = blocks.cycle_of[below(stream, cycles.starts[count] // 2)]
-                    size = grow_block(cycles.starts, blocks, np.int64(centre), stream)
+                    size = grow_block(cycles.starts, blocks, centre, stream)
                     chosen = blocks.chosen[:size]
                 else:
                     chosen = bench.turns[turn : turn + 1]

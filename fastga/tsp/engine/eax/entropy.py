@@ -33,7 +33,7 @@ def _copies(census: Census, a: Node, b: Node) -> int:
     low, high = min(a, b), max(a, b)
     for slot in range(SLOTS):
         if census.edges[low, slot, 0] == high or census.edges[low, slot, 0] == NONE:
-            return np.int64(census.edges[low, slot, 1])
+            return census.edges[low, slot, 1]
     return 0
 
 

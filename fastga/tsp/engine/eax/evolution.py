@@ -14,7 +14,7 @@ from fastga.tsp.engine.eax.crossover import CHAMPION, Rule, Tours, cross, draw_p
 from fastga.tsp.engine.eax.entropy import count_edits, count_tour, new_census
 from fastga.tsp.engine.eax.schedule import WARM_RULE, Schedule
 from fastga.tsp.engine.eax.seeding import seed_style, seed_tours
-from fastga.tsp.engine.graph import Graph, tour_cost
+from fastga.tsp.engine.graph import BARRED, Graph, tour_cost
 from fastga.tsp.engine.lin_kernighan import new_search
 from fastga.tsp.engine.tour import Tour, index
 
@@ -30,7 +30,8 @@ VISIT_EVERY = 4  # of the new members, so that there is a good tour early
 
 def local_spacing(graph: Graph) -> Floats:
     """The scale of the differences between edges near each node."""
-    spread = (graph.near_cost[:, 5] - graph.near_cost[:, 0]).astype(np.float64)
+    near = graph.near_cost[:, :6]
+    spread = np.where(near < BARRED, near - near[:, :1], 0).max(axis=1).astype(np.float64)
     positive = np.sort(spread[spread > 0])
     typical = positive[len(positive) // 2] if len(positive) else 1.0
     return np.clip(spread, typical / 10, typical * 10)[graph.near[:, :5]].mean(axis=1)

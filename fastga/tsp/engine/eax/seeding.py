@@ -11,6 +11,7 @@ from fastga.tsp.engine.tour import Edits, Tour
 
 NOISE = 0.25
 SMALL_NOISE = 8  # over the number of nodes: more noise, so that small tours differ too
+WORK = 5  # searches for each node, at most: points near a line would take very many
 SHALLOW = Depth(steps=3, breadth=5)
 DEEP = Depth(steps=10, breadth=10)  # a directed tour allows so few moves that it needs this
 
@@ -36,5 +37,5 @@ def seed_tours(
     for row in range(first, end):
         tour = Tour(tours.orders[row], tours.places[row], tours.links[row])
         construct(graph, tour, edits.spare, noise, draw(key, row))
-        descend(graph, tour, search, edits, enqueue(search, 0, nodes), 0, depth)
+        descend(graph, tour, search, edits, enqueue(search, 0, nodes), 0, depth, WORK * len(nodes))
         tours.lengths[row] = tour_cost(graph, tour.order)
