@@ -26,7 +26,7 @@ def convergence(source: Any, ax: Axes | None = None, *, against: str = "generati
     if not isinstance(history, History):
         raise TypeError(f"convergence needs a result or a History, not {type(source).__name__}")
     ax = axes(ax)
-    x = history.seconds if against == "time" else np.arange(len(history))
+    x = history.seconds if against == "time" else history.generation
     scores = finite([history.minimum, history.mean, history.maximum])
     ax.fill_between(x, scores[0], scores[2], color=INK, alpha=0.1, linewidth=0)
     marker = "o" if len(history) <= 30 else ""
@@ -93,7 +93,7 @@ def _median_curve(trials: Sequence[Trial]) -> tuple[np.ndarray, np.ndarray]:
     """The median length from when most trials have a tour until the median trial ends."""
     traces = []
     for trial in trials:
-        history = trial.history or History(np.empty((0, 5)))
+        history = trial.history or History(np.empty((0, 6)))
         traces.append(
             (np.append(history.seconds, trial.seconds), np.append(history.best, trial.length))
         )

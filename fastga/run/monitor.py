@@ -15,7 +15,7 @@ from fastga.jit.compiling import clock
 from fastga.jit.threads import available_cores
 from fastga.run import checkpoint as checkpoints
 from fastga.run.checkpoint import State
-from fastga.run.history import History
+from fastga.run.history import COLUMNS, History, Log
 from fastga.run.progress import ProgressBar
 from fastga.run.signals import Interrupts
 
@@ -79,7 +79,7 @@ class Monitor:
         self.best = math.nan
         self._sign = -1.0 if maximize else 1.0
         self._better = np.fmax if maximize else np.fmin
-        self._rows = np.empty((64, 5))
+        self._log = Log()
         self._progress = progress
         self._bar: ProgressBar | None = None
         self._interrupts = Interrupts()
@@ -106,7 +106,7 @@ class Monitor:
 
     @property
     def history(self) -> History:
-        return History(self._rows[: self.generation + 1].copy())
+        return History(self._log.table.copy())
 
     def stop(self, reason: str) -> None:
         """End the search. The first reason given stands."""
@@ -134,15 +134,14 @@ class Monitor:
         """
         scores = np.asarray(scores, np.float64).reshape(-1, 3)
         first, end, now = self.generation + 1, self.generation + 1 + len(scores), self.seconds
-        if end > len(self._rows):
-            self._rows = np.resize(self._rows, (2 * end, 5))
-        rows = self._rows[first:end]
-        before = self._rows[first - 1, 0] if first else 0.0
+        rows = np.empty((len(scores), COLUMNS))
+        before = self._log.table[-1, 0] if first else 0.0
         rows[:, 0] = before + (now - before) / len(rows) * np.arange(1, len(rows) + 1)
         rows[:, 1] = self._better(
             self._better.accumulate(scores[:, int(1 - self._sign)]), self.best
         )
-        rows[:, 2:] = scores
+        rows[:, 2:5], rows[:, 5] = scores, np.arange(first, end)
+        self._log.extend(rows)
         self.generation, self.best = end - 1, float(rows[-1, 1])
 
         self._check_target()
@@ -168,8 +167,8 @@ class Monitor:
             seed = int(state.pop("seed"))
             if self._seed_given and seed != self.seed:
                 raise ValueError(f"{self.checkpoint} is the checkpoint of a run with seed {seed}")
-            self.seed, self._rows = seed, state.pop("history")
-            self.generation, self.best = len(self._rows) - 1, float(self._rows[-1, 1])
+            self.seed, self._log = seed, Log(state.pop("history"))
+            self.generation, self.best = int(self._log.table[-1, 5]), float(self._log.table[-1, 1])
             self._started -= float(state.pop("seconds"))
             self._check_target()
         return state
@@ -180,7 +179,7 @@ class Monitor:
             return
         began = self.seconds
         if final or began >= self._next_save:
-            shared = {"seed": np.uint64(self.seed), "seconds": began, "history": self.history.table}
+            shared = {"seed": np.uint64(self.seed), "seconds": began, "history": self._log.table}
             checkpoints.save(self.checkpoint, self._identity, state() | shared)
             self._next_save = began + max(SAVE_INTERVAL, (self.seconds - began) / SAVE_SHARE)
 

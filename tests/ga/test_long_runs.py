@@ -16,6 +16,7 @@ import pytest
 
 import fastga
 from fastga import Binary, Integer, Permutation, Real
+from fastga.run import history as histories
 
 BOX = Real([(-5, 5)] * 3)
 ROOT = Path(__file__).parents[2]
@@ -50,6 +51,19 @@ def test_a_run_resumed_many_times_equals_the_unbroken_one(space, options, tmp_pa
     assert breaks > 2
     assert_same(found, expected)
     assert_same(fastga.maximize(bumpy, space, **options), expected)
+
+
+@pytest.mark.parametrize(("last", "stride"), [(19, 1), (20, 2), (38, 2), (39, 4), (301, 16)])
+def test_a_long_history_is_thinned_evenly_and_resumes(last, stride, tmp_path, monkeypatch):
+    whole = fastga.minimize(bumpy, BOX, generations=last, seed=1).history
+    monkeypatch.setattr(histories, "MAX_ROWS", 20)
+    thinned = fastga.minimize(bumpy, BOX, generations=last, seed=1)
+    kept = [*range(0, last, stride), last]
+    assert thinned.history.generation.tolist() == kept
+    np.testing.assert_array_equal(thinned.history.table[:, 1:], whole.table[kept, 1:])
+    for count in (last // 3, last - 2, last):
+        pieced = fastga.minimize(bumpy, BOX, generations=count, seed=1, checkpoint=tmp_path / "a")
+    assert_same(pieced, thinned)
 
 
 @pytest.mark.parametrize("call", [5, 100])

@@ -81,7 +81,7 @@ def test_scheme_1_gives_the_textbook_medians(func, half, rate, median):
     runs = [fastga.minimize(func, space, vectorized=True, seed=s, **scheme) for s in range(61)]
     assert median / 3 < np.median([run.fun for run in runs]) < median * 3
     assert (runs[0].nit, runs[0].nfev, len(runs[0].history)) == (100, 5050, 101)
-    assert (np.diff(runs[0].history.table[:, 2:], axis=0) <= 0).all()
+    assert (np.diff(runs[0].history.table[:, 2:5], axis=0) <= 0).all()
 
 
 def test_scheme_2_finds_the_crest_of_the_wave():

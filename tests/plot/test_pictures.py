@@ -133,7 +133,7 @@ def test_bad_arguments_are_named(ax):
 
 @pytest.mark.parametrize(("against", "x"), [("generations", [0, 1]), ("time", [0.5, 0.75])])
 def test_convergence_shows_minimum_mean_and_maximum(ax, against, x):
-    history = History(np.array([[0.5, 3, 3, 5, math.inf], [0.75, 2, 2, 4, 6]]))
+    history = History(np.array([[0.5, 3, 3, 5, math.inf, 0], [0.75, 2, 2, 4, 6, 1]]))
     assert plot.convergence(history, ax, against=against) is ax
     assert marked(ax, "minimum") == [[[x[0], 3], [x[1], 2]]]
     assert marked(ax, "mean") == [[[x[0], 5], [x[1], 4]]]
