@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from fastga.ga import differential_kernels, differential_reference
-from fastga.ga.population import Population
+from fastga.ga.population import Population, is_level
 from fastga.ga.spaces import Space
 from fastga.ga.summary import Summary
 
@@ -15,8 +15,6 @@ LEADERS = 0.1  # the share of the population that the others move towards
 MAX_TURNED = 32  # variables; principal axes cost n² a child
 REVIEW = 16  # generations between two looks at the population's shape
 BLEND = 0.3  # the weight of the newest look in the running covariance
-FLAT = 1e-13  # a spread of costs that is lost in rounding
-HOPELESS = 1e-3  # a spread of costs too small to close the gap to the best ever
 POINT = 1e-18  # a spread of genes, as a share of their range, that is as good as none
 
 
@@ -66,10 +64,7 @@ class DifferentialPopulation(Population):
         extent = abs(offsets).max()
         if extent > POINT and self._basis.size:
             self._find_axes(offsets / extent)
-        low, _, high = summary
-        return (
-            extent <= POINT or high - low <= max(FLAT * abs(low), HOPELESS * (low - best)) < np.inf
-        )
+        return extent <= POINT or is_level(summary, best)
 
     def _find_axes(self, offsets: np.ndarray) -> None:
         offsets -= offsets.sum(axis=0) / len(offsets)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from fastga.ga.codes import SAMPLING
+from fastga.ga.covariance import CovariancePopulation
 from fastga.ga.differential import DifferentialPopulation
 from fastga.ga.pairs import PairPopulation
 from fastga.ga.population import Population
@@ -14,10 +15,9 @@ from fastga.ga.summary import Summary, summarise_in_numpy
 from fastga.run.checkpoint import State
 
 GAIN = 1e-10  # a smaller relative improvement does not keep a search going
-GROWTH, MAX_GROWTH = 1.4, 24  # of a population at each restart, and in all
 NAN_EVALUATIONS = 10_000  # a function that has given nothing but NaN for so long is broken
 
-_SAVED = "generation evaluations best spent fruitless _age _idle _mark _before".split()  # noqa: SIM905
+_SAVED = "generation evaluations best spent fruitless _restarts _age _idle _mark _before".split()  # noqa: SIM905
 
 
 class Evolution:
@@ -41,6 +41,7 @@ class Evolution:
         """Whether the population has stopped finding anything."""
         self._threads = threads
         self._key = int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]) >> 2
+        self._restarts = -1  # the first population makes it 0
         self._age = self._idle = 0  # generations since the last restart, and since `_mark`
         self._mark = self._before = math.inf  # this population's best, and that of earlier ones
 
@@ -48,7 +49,7 @@ class Evolution:
         """Make the next children. Until they are accepted, the search is as it was."""
         key = self._key + self.generation + 1
         if self.generation < 0 or (self.spent and self.scheme.restarts):
-            brood = self._new_population(self._next_size())
+            brood = self._new_population(self._restarts + 1)
             given = self.scheme.initial[: None if self.generation < 0 else 0]
             rng = np.random.default_rng((key, SAMPLING))
             brood.children[: len(given)] = given
@@ -68,6 +69,7 @@ class Evolution:
             brood.found()
             summary = summarise_in_numpy(brood.costs)
             self.population, self.spent = brood, False
+            self._restarts += 1
             self._age, self._idle, self._mark = 0, 0, math.inf
         self.generation += 1
 
@@ -106,7 +108,7 @@ class Evolution:
         for name in _SAVED:
             setattr(self, name, state[name.lstrip("_")].item())
         self.best_genome[:] = state["best_genome"]
-        self.population = self._new_population(len(state["costs"]))
+        self.population = self._new_population(self._restarts)
         for name, array in self.population.arrays().items():
             array[:] = state[name]
         self.space.check("the checkpoint", self.population.parents)  # kernels trust their genomes
@@ -118,13 +120,11 @@ class Evolution:
         elif self.evaluations >= NAN_EVALUATIONS:
             self.check_found()
 
-    def _next_size(self) -> int:
-        if self.generation < 0 or not self.scheme.grows:
-            return self.scheme.size
-        return min(round(GROWTH * self.population.size), MAX_GROWTH * self.scheme.size)
-
-    def _new_population(self, size: int) -> Population:
+    def _new_population(self, number: int) -> Population:
+        kind, size = self.scheme.population(number)
         rules, compiled = self.scheme.pairs, self.scheme.backend == "numba"
+        if kind == "covariance":
+            return CovariancePopulation(self.space, size, compiled)
         if rules is None:
             return DifferentialPopulation(self.space, size, compiled)
         return PairPopulation(self.space, size, rules, self.maximize, compiled, self._threads)

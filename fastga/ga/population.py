@@ -8,6 +8,15 @@ import numpy as np
 from fastga.ga.spaces import Space
 from fastga.ga.summary import Summary
 
+FLAT = 1e-13  # a spread of costs that is lost in rounding
+HOPELESS = 1e-3  # a spread of costs too small to close the gap to the best ever
+
+
+def is_level(summary: Summary, best: float) -> bool:
+    """Whether a generation's costs are too alike to lead anywhere."""
+    low, _, high = summary
+    return high - low <= max(FLAT * abs(low), HOPELESS * (low - best)) < np.inf
+
 
 class Population(ABC):
     """Parents, their children, and the costs of both. Arrays are filled, never replaced."""

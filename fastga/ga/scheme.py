@@ -10,13 +10,17 @@ from numpy.typing import ArrayLike
 
 from fastga.checks import choice, number, whole
 from fastga.ga.codes import SELECTIONS
-from fastga.ga.spaces import Permutation, Space
+from fastga.ga.spaces import Permutation, Real, Space
 
 Operator = str | Callable[..., Any]
 Mix = dict[Operator, float]
 
 MAX_CELLS = 2**31  # genes in a population
 MAX_CUTS = MAX_ENTRANTS = 10_000
+COVARIANCE_VARIABLES = range(7, 41)  # with fewer it gains nothing, and it costs n² a child
+GROWTH = {"differential": 1.4, "covariance": 2.0}  # of a population at each of its restarts
+MAX_GROWTH = 24
+TURNS = ("covariance", "covariance", "differential")
 
 
 class SchemeOptions(TypedDict, total=False):
@@ -81,10 +85,11 @@ class Pairs:
 
 @dataclass(frozen=True, eq=False)
 class Scheme:
-    size: int
+    turns: tuple[str, ...]  # the kinds of population, which take turns from restart to restart
+    sizes: dict[str, int]  # of the first of each kind
     grows: bool  # whether restarts may enlarge the population
     initial: np.ndarray  # the user's genomes, which open the first population
-    pairs: Pairs | None  # None: differential evolution
+    pairs: Pairs | None  # None: the population adapts itself
     restarts: bool
     backend: str
 
@@ -113,23 +118,63 @@ class Scheme:
         size += size % 2
         if len(initial) > size:
             raise ValueError(f"initial_population has {len(initial)} rows; population is {size}")
+        restarts = bool(given.get("restarts", tuned or differential))
+        grows = differential and "population" not in given
+        turns: tuple[str, ...] = ("differential" if differential else "pairs",)
+        sizes = {turns[0]: size}
+        if tuned and differential and restarts and (free := _free(space)) in COVARIANCE_VARIABLES:
+            # Only differential evolution keeps the user's points until it has bettered them.
+            turns = TURNS[::-1] if len(initial) else TURNS
+            sizes["covariance"] = covariance_size(free) if grows else size
         return cls(
-            size,
-            differential and "population" not in given,
+            turns,
+            sizes,
+            grows,
             initial,
             None if differential else Pairs.of(space, size, operators),
-            bool(given.get("restarts", tuned or differential)),
+            restarts,
             choice("backend", given.get("backend", "numba"), ("numba", "numpy")),
         )
+
+    @property
+    def size(self) -> int:
+        """Of the first population."""
+        return self.sizes[self.turns[0]]
+
+    def population(self, number: int) -> tuple[str, int]:
+        """The kind and the size of the population after `number` restarts."""
+        rounds, turn = divmod(number, len(self.turns))
+        kind = self.turns[turn]
+        size = self.sizes[kind]
+        if self.grows:
+            earlier = rounds * self.turns.count(kind) + self.turns[:turn].count(kind)
+            size = round(size * min(GROWTH[kind] ** min(earlier, MAX_GROWTH), MAX_GROWTH))
+        return kind, size
 
     def identity(self) -> list[object]:
         """What a resumed run must share with the first. Both back ends give the same run."""
         settings = [_plain(value) for value in vars(self.pairs).values()] if self.pairs else []
-        return [None if self.grows else self.size, self.initial, self.restarts, settings]
+        return [
+            self.turns,
+            None if self.grows else self.sizes,
+            self.initial,
+            self.restarts,
+            settings,
+        ]
 
 
 def differential_size(n: int) -> int:
     return min(6 + 2 * n, round(12 * math.sqrt(n)))
+
+
+def covariance_size(n: int) -> int:
+    """Thrice the customary size: slower on smooth functions, better on rugged ones."""
+    return 2 * round(6 + 4.5 * math.log(n))
+
+
+def _free(space: Space) -> int:
+    """The number of real variables that are not fixed."""
+    return int((space.limits[0] < space.limits[1]).sum()) if isinstance(space, Real) else 0
 
 
 def _one_gene(space: Space) -> float:

@@ -1,0 +1,99 @@
+"""A population that is drawn from a normal distribution, whose shape it learns (CMA-ES)."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from fastga.ga import covariance_kernels, covariance_reference
+from fastga.ga.population import Population, is_level
+from fastga.ga.spaces import Space
+from fastga.ga.summary import Summary
+
+HASTE = 2  # the covariance is learned this much faster than is customary
+START = 0.4  # the step size, as a share of each variable's half-width
+REVIEW = 8  # generations between two factorings of the covariance, at most
+DRIFT = 0.3  # the share of the covariance that may be renewed between them
+POINT, LOST = 1e-16, 1e3  # spreads, in half-widths, at which there is no more to learn
+
+
+class CovariancePopulation(Population):
+    def __init__(self, space: Space, size: int, compiled: bool) -> None:
+        super().__init__(space, np.empty((size, space.n)))
+        self.children[:] = space.limits[0]  # breeding leaves fixed variables alone
+        self._free = np.flatnonzero(space.limits[0] < space.limits[1])
+        n = len(self._free)
+        self.patience = 100 + round(100 * n**1.5 / size)
+        self._vectors, self._sigma = np.zeros((3, n)), np.array([START])
+        self._covariance, self._factor = np.eye(n), np.eye(n)
+        self._weights, rates, decay = _constants(n, size)
+        self._interval = max(1, min(REVIEW, int(DRIFT / rates[covariance_kernels.RANK_MU])))
+
+        kernels = covariance_kernels if compiled else covariance_reference
+        noise, gain = np.empty((size, n)), np.empty((n, n))
+        moves, weighted = np.empty((2, size + 1, n))
+        points = self.children if n == space.n else np.empty((size, n))
+        bounds, centre = space.limits.take(self._free, axis=1), (self._vectors, self._sigma)
+        shape = partial(noise.dot, self._factor, moves[:size])
+        place = partial(kernels.place, *centre, bounds, moves[:size], points)
+        brood = noise, moves, weighted, self.children, self.parents, self.all_costs
+        learn = partial(kernels.survive, *centre, self._weights, rates, *brood)
+        children, costs, free = self.children, self.child_costs, self._free
+        covariance = self._covariance
+
+        def breed(key: int) -> None:
+            kernels.sample(noise, key)
+            shape()
+            place()
+            if points is not children:
+                children[:, free] = points
+
+        def survive() -> Summary:
+            summary: Summary = learn(costs.argsort(kind="stable"))  # NaN comes last
+            np.multiply(covariance, decay, covariance)
+            np.add(covariance, weighted.T.dot(moves, gain), covariance)
+            return summary
+
+        self.steps, self.survive = [breed], survive
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "parents": self.parents,
+            "costs": self.costs,
+            "vectors": self._vectors,
+            "sigma": self._sigma,
+            "covariance": self._covariance,
+            "factor": self._factor,
+        }
+
+    def found(self) -> None:
+        super().found()
+        best = self.costs.argsort(kind="stable")[: self.size // 2]
+        low, high = self.space.limits[:, self._free]
+        places = 2 * (self.parents[best][:, self._free] - low) / (high - low) - 1
+        self._vectors[covariance_kernels.MEAN] = self._weights[: len(best)] @ places
+
+    def review(self, age: int, summary: Summary, best: float) -> bool:
+        if age % self._interval:
+            return False
+        try:
+            self._factor[:] = np.linalg.cholesky(self._covariance).T
+        except np.linalg.LinAlgError:  # the shape is thinner than rounding can tell
+            return True
+        spread = self._sigma[0] * math.sqrt(self._covariance.trace())
+        return not POINT < spread < LOST or is_level(summary, best)
+
+
+def _constants(n: int, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each rank's weight, the kernels' `rates` and the covariance's decay, for an even `size`."""
+    good, bad = np.split(np.log((size + 1) / 2 / np.arange(1, size + 1)), 2)
+    mass, bad_mass = (half.sum() ** 2 / (half @ half) for half in (good, bad))
+    sigma_rate = (mass + 2) / (n + mass + 5)
+    damping = 1 + 2 * max(0, math.sqrt((mass - 1) / (n + 1)) - 1) + sigma_rate
+    path_rate = (4 + mass / n) / (n + 4 + 2 * mass / n)
+    one = HASTE * 2 / ((n + 1.3) ** 2 + mass)
+    mu = min(1 - one, HASTE * 2 * (mass - 1.75 + 1 / mass) / ((n + 2) ** 2 + mass))
+    against = min(1 + one / mu, 1 + 2 * bad_mass / (mass + 2), (1 - one - mu) / (n * mu))
+    weights = np.concatenate((good / good.sum(), -against * bad / bad.sum()))
+    decay = np.array(1 - one - mu * (1 - against))  # NumPy multiplies by an array sooner
+    return weights, np.array([sigma_rate, path_rate, one, mu, mass, damping]), decay
