@@ -43,6 +43,8 @@ def share_reached(name, number, instance, n, budget):
 
 
 def targets_reached(quick):
+    import sko  # noqa: F401 (it sets the start method on import, which fails once there is a pool)
+
     budget = BUDGET // 20 if quick else BUDGET
     yield [f"Targets reached in {budget:,} n evaluations", *(f"n = {n}" for n in INSTANCES)]
     with ProcessPoolExecutor() as pool:
