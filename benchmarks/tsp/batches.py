@@ -30,11 +30,11 @@ def _outcome(problems, tours, seconds):
     return Outcome(sum(lengths), seconds / len(problems), lengths=lengths[:SAMPLE])
 
 
-def solve_many(run):
+def solve_many(run, most=None, **options):
     warm_up()
-    problems = _problems(run)
+    problems = _problems(run, most)
     began = time.perf_counter()
-    results = fastga.solve_many(problems, seed=run.seed, threads=run.threads)
+    results = fastga.solve_many(problems, seed=run.seed, threads=run.threads, **options)
     return _outcome(problems, [result.tour for result in results], time.perf_counter() - began)
 
 

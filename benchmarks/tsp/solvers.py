@@ -7,14 +7,16 @@ from functools import partial
 from benchmarks.tsp import batches, libraries, programs
 
 BATCH_PEERS = {
-    **{
-        f"fast-tsp/{ms} ms": partial(batches.fast_tsp, seconds=ms / 1e3) for ms in (2, 4, 8, 16, 32)
-    },
+    **{f"fast-tsp/{ms} ms": partial(batches.fast_tsp, seconds=ms / 1e3) for ms in (4, 8, 12, 16)},
     **{
         f"LKH/{kind}, {n} trials": partial(batches.lkh, candidates=kind, trials=n)
         for kind in ("alpha", "Delaunay")
-        for n in (3, 30, 100)
+        for n in (3, 10, 30)
     },
+}
+BATCH_OURS = {
+    "fastga/no options": partial(batches.solve_many, most=2 * batches.SAMPLE),
+    "fastga/20 tours": partial(batches.solve_many, crossover="eax", population=20),
 }
 SOLVERS = {
     "fastga": libraries.from_file,
@@ -24,7 +26,7 @@ SOLVERS = {
     "fastga/great-circle": partial(libraries.from_points, metric="haversine"),
     "fastga/first command": partial(libraries.command, cold=True),
     "fastga/command": partial(libraries.command, cold=False),
-    "fastga/batch": batches.solve_many,
+    **BATCH_OURS,
     "linkern": programs.linkern,
     "LKH/alpha": partial(programs.lkh, candidates="ALPHA"),
     "LKH/Delaunay": partial(programs.lkh, candidates="DELAUNAY"),

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.tsp import batches, figures, instances
 from benchmarks.tsp.figures import mean, mean_excess, mean_seconds, peak, ratio, show, show_excess
 from benchmarks.tsp.results import Run
-from benchmarks.tsp.solvers import BATCH_PEERS, family
+from benchmarks.tsp.solvers import BATCH_OURS, BATCH_PEERS, family
 from fastga import datasets
 from fastga.comparison import Comparison, Trial
 from fastga.comparison.trials import excess
@@ -222,7 +222,7 @@ def batch(bench):
     """Throughput on 10,000 uniform instances of 100 cities, against fast-tsp and LKH."""
     [name] = bench.instances(["batch10000"])
     runs = [Run(solver, name) for solver in BATCH_PEERS]
-    runs += [Run("fastga/batch", name, threads=threads) for threads in bench.threads([CORES])]
+    runs += [Run(ours, name, threads=t) for ours in BATCH_OURS for t in bench.threads([CORES])]
     bench.measure(runs)
     measured = {run: outcomes for run in runs if (outcomes := bench.outcomes(run))}
     found = [outcome.lengths for outcomes in measured.values() for outcome in outcomes]

@@ -67,9 +67,7 @@ def solve_classic(
     if generations is None and monitor.time_limit == math.inf:
         generations = GENERATIONS
     limits = Limits(monitor, generations=generations)
-    route = problem.metric, problem.closed, problem.start, problem.end, problem.fixed_edges
-    identity = "classic", problem.points, problem.matrix, *route
-    search = begin(space, scheme, monitor, limits, identity)
+    search = begin(space, scheme, monitor, limits, ("classic", *problem.identity))
 
     compiled = scheme.backend == "numba"
     matrix, ceiling = _costs(problem)

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from fastga.run import Monitor
+from fastga.tsp.plan import Method
 from fastga.tsp.problem import Problem
-from fastga.tsp.search import Search
+from fastga.tsp.search import search
 
 MAX_CITIES = 22  # which takes 0.7 GB if the costs are asymmetric
 
@@ -16,4 +17,4 @@ def held_karp(matrix: Any) -> np.ndarray:
     problem = Problem(matrix=matrix)
     if len(problem) > MAX_CITIES:
         raise ValueError(f"the exact method takes up to {MAX_CITIES} cities, not {len(problem):,}")
-    return Search(problem, Monitor(threads=1), exact_stops=MAX_CITIES).run(None)
+    return search(problem, Monitor(threads=1), Method(exact_stops=MAX_CITIES))

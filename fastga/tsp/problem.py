@@ -97,6 +97,12 @@ class Problem:
         facts += [f"{len(self.fixed_edges):,} fixed edges"] if len(self.fixed_edges) else []
         return f"<Problem{f' {self.name}' if self.name else ''}: {', '.join(facts)}>"
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """All that a checkpoint must share with the problem that resumes it."""
+        route = self.closed, self.start, self.end, self.fixed_edges
+        return self.points, self.matrix, self.metric, *route
+
     def replace(
         self,
         *,

@@ -11,11 +11,11 @@ import numpy as np
 from fastga import checks
 from fastga.run import Monitor, Status
 from fastga.tsp.inputs import as_problem
-from fastga.tsp.plan import MOST_TOURS
+from fastga.tsp.plan import MOST_TOURS, Method
 from fastga.tsp.problem import Problem
 from fastga.tsp.reduction import orient
 from fastga.tsp.result import Result
-from fastga.tsp.search import Search
+from fastga.tsp.search import search
 
 
 def solve(
@@ -105,7 +105,7 @@ def solve(
             if population is not None:
                 population = checks.whole("population", population, 2, MOST_TOURS)
                 population += population % 2
-            tour = Search(problem, monitor, executor, population).run(initial)
+            tour = search(problem, monitor, Method(population), initial, executor)
     return _result(problem, tour, monitor)
 
 
@@ -126,7 +126,7 @@ def improve(
     checked = as_problem(problem, **route)
     initial = checked.check_tour(tour)
     with monitor:
-        improved = Search(checked, monitor, local_only=True).run(initial)
+        improved = search(checked, monitor, Method(local_only=True), initial)
     return _result(checked, improved, monitor)
 
 

@@ -150,9 +150,5 @@ def test_public_instances_reach_their_optimum(instances, name):
 
 
 def test_road_matrix(instances):
-    assert (
-        fastga.solve(
-            matrix=np.loadtxt(instances / "moscow100-road.txt"), seed=0, target=30_449
-        ).length
-        <= 30_449
-    )
+    matrix = np.loadtxt(instances / "moscow100-road.txt")
+    assert fastga.solve(matrix=matrix, seed=0, target=30_449).length <= 30_449

@@ -122,7 +122,7 @@ class Reduction:
         if matrix is None:
             assert problem.points is not None and problem.metric is not None
             fields, placed, self.unit = point_costs(problem.points, problem.metric)
-            points, matrix = placed.take(city, axis=0, mode="clip"), np.empty((0, 0))
+            points, matrix = np.take(placed, city, axis=0, mode="clip"), np.empty((0, 0))
             points[city == len(problem)] = np.nan
         else:
             fields, self.exact_to = matrix_costs(matrix, problem.symmetric, ceiling)

@@ -57,7 +57,7 @@ class Evolution:
     ) -> None:
         n = len(order)
         self.graph, self.key, self.team, self.stopped = graph, key, team, stopped
-        self.schedule, self._began = Schedule(size, seconds), clock()
+        self.schedule, self._began = Schedule(n, size, seconds), clock()
         self.tours = Tours(
             orders=np.empty((size + 1, n), np.uint32),
             places=np.empty((size + 1, n), np.int32),

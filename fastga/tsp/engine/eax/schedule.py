@@ -12,7 +12,7 @@ KEPT = 0.5  # of the first differences between members should be left when cooli
 FEEDBACK = 8  # how sharply the heat answers when more or fewer are left than planned
 PATIENCE = 6  # cold generations with no better tour end the run
 
-GENERATIONS = 40  # of cooling, in a run with no clock
+GENERATIONS = 12, 40  # of cooling with no clock, at least and at most: a tenth of the nodes
 COOL_SHARE = 0.8  # of a timed run has passed when cooling ends
 SEED_SHARES = 0.15, 0.45  # of a timed run go to seeding, at least and at most
 VISITS_TO_CONVERGE = 70  # what a member will cost to evolve, in timed visits of the champion
@@ -22,6 +22,7 @@ VISITS_TO_CONVERGE = 70  # what a member will cost to evolve, in timed visits of
 class Schedule:
     """A run's progress, in plain numbers that a checkpoint can hold."""
 
+    nodes: int
     size: int
     """The most members, and once seeding is over their number."""
     seconds: float
@@ -65,16 +66,17 @@ class Schedule:
         self.first_differing = self.first_differing or differing or 1.0
         self.diversity = differing / self.first_differing
         self.generation += generations
+        planned = min(max(self.nodes / 10, GENERATIONS[0]), GENERATIONS[1])
         if differing == 0:
             self.stalled = PATIENCE
         elif self.cooled == 1:
             self.stalled = 0 if improved else self.stalled + generations
         elif self.seconds == math.inf:
-            self.cooled = min(1.0, self.generation / GENERATIONS)
+            self.cooled = min(1.0, self.generation / planned)
         else:
             window = max(COOL_SHARE * self.seconds - self.seeding_seconds, 1e-9)
             by_clock = (elapsed - self.seeding_seconds) / window
-            self.cooled = min(1.0, max(by_clock, self.generation / (4 * GENERATIONS)))
+            self.cooled = min(1.0, max(by_clock, self.generation / (4 * planned)))
 
     @property
     def done(self) -> bool:
