@@ -7,6 +7,7 @@ import numpy as np
 
 from fastga.jit import kernel
 from fastga.jit.threads import Team
+from fastga.limits import require_memory
 from fastga.ops.distances import distance_matrix
 from fastga.tsp.engine.arrays import NONE, Floats, Ints, Nodes
 from fastga.tsp.engine.candidates import find_candidates, new_candidates
@@ -17,7 +18,8 @@ from fastga.tsp.reduction.costs import matrix_costs, point_costs
 from fastga.tsp.reduction.stops import find_stops, has_depot, required_edges
 from fastga.tsp.reduction.tolls import assignment_tolls, detour_tolls
 
-HUB_ROUNDS = 4
+CITY_BYTES = 400  # that a search needs for each
+HUB_ROUNDS = 4  # of setting tolls and looking again, at most
 MAX_HIGH_DIMENSIONAL = 20_000  # points with more than three coordinates, which need a matrix
 TWINS_FROM = 14  # cities; with fewer, the exact method can afford to place each duplicate
 
@@ -45,6 +47,7 @@ class Reduction:
 
     def __init__(self, problem: Problem, ceiling: float | None = None) -> None:
         self.problem = problem
+        require_memory(CITY_BYTES * len(problem), f"solving {len(problem):,} cities")
         self._stops = stops = find_stops(problem, gather_twins=len(problem) >= TWINS_FROM)
         first, last, paired = (
             stops.bounds[:-1],
@@ -149,6 +152,7 @@ class Reduction:
                 f"points with more than 3 coordinates are limited to {MAX_HIGH_DIMENSIONAL:,}; "
                 f"these are {len(points):,} with {points.shape[1]}"
             )
+        require_memory(8 * len(points) ** 2, f"the distances among {len(points):,} points")
         return distance_matrix(points, metric)
 
     def _renumber(self, source: np.ndarray) -> None:
