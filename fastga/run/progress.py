@@ -8,6 +8,7 @@ class ProgressBar:
         self._bar = tqdm(total=1.0, leave=False, miniters=0, bar_format="{elapsed} {desc}")
         if min(self._bar.ncols or 1, self._bar.nrows or 1) < 0:  # a terminal that states no size
             self._bar.ncols, self._bar.nrows = 80, 24
+            self._bar.refresh()
 
     def show(self, fraction: float | None, text: str) -> None:
         """Show the share of the work that is done, if it is known, and a line of text."""
