@@ -7,7 +7,7 @@ import numpy as np
 from fastga.run import Monitor
 from fastga.tsp.engine.arrays import Ints, Longs, Nodes
 from fastga.tsp.problem import Problem
-from fastga.tsp.reduction import Reduction
+from fastga.tsp.reduction import Reduction, obeys, orient
 
 
 class Incumbent:
@@ -17,20 +17,39 @@ class Incumbent:
         self.length: float = math.inf
         self.cost: float = math.inf
         """The engine's cost for the last order that was worth turning into a tour."""
+        free_ends = not problem.closed and problem.start is None and problem.end is None
+        self._ring = problem.replace(closed=True) if free_ends else None
 
     def offer(self, tour: Ints) -> None:
+        """Keep a route that obeys the problem, if it is the shortest yet."""
         length = self.problem.length(tour)
         if length < self.length or not len(self.tour):
             self.tour, self.length = tour, length
+
+    def consider(self, tour: Ints) -> None:
+        """Offer any order of the cities, if it obeys the problem."""
+        if obeys(self.problem, tour):
+            self.offer(orient(self.problem, tour) if self.problem.closed else tour)
 
     def report(
         self, reduction: Reduction, order: Nodes, costs: Longs = (0,), fraction: float | None = None
     ) -> None:
         """Give the monitor a line of history: `costs` are `order`'s and then the population's."""
         if costs[0] < self.cost:
-            self.cost = costs[0]
-            self.offer(reduction.to_tour(order))
+            self.cost, tour = costs[0], reduction.to_tour(order)
+            self.offer(self._reopened(tour))
+            if reduction.problem is not self.problem:  # its symmetric likeness
+                self.consider(self._reopened(tour[::-1].copy()))
         best, above = float(self.length), np.subtract(costs, costs[0]).tolist()
         mean, worst = max(0, sum(above)) / len(above), max(above)
         scores = best, best + mean / reduction.unit, best + worst / reduction.unit
         self.monitor.record(scores, self.tour.copy, fraction=fraction)
+
+    def _reopened(self, tour: Ints) -> Ints:
+        """A path with free ends, closed and cut again at its dearest leg: no local move does so."""
+        if self._ring is None:
+            return tour
+        legs, place = self._ring.legs(tour), np.empty_like(tour)
+        place[tour] = np.arange(len(tour))
+        legs[place[self.problem.fixed_edges].min(axis=1)] = -np.inf
+        return np.roll(tour, -1 - legs.argmax()) if legs.max() > legs[-1] else tour

@@ -35,7 +35,8 @@ class Plan:
     divisible: bool
     """Whether the graph can be cut into regions, which takes coordinates."""
     threads: int
-    has_target: bool
+    unsatisfied: bool = False
+    """Whether there is a target still to reach, or no finite tour yet."""
     descent_seconds: float = 0.0
     """One thread's time for the first descent. It counts only when there is a time limit."""
 
@@ -65,7 +66,7 @@ class Plan:
                 return Effort(kicks=SMALL_KICKS / self.nodes)
 
         rung = FIRST_TOURS << min(done, 16)
-        if not timed and not self.has_target:
+        if not timed and not self.unsatisfied:
             return Effort(self._default_size()) if done == 0 else None
         if not timed:
             return (
@@ -73,7 +74,7 @@ class Plan:
             )
         tour_seconds = TOUR_COST * max(self.descent_seconds, FASTEST_DESCENT * self.nodes)
         affordable = remaining * self.threads / tour_seconds
-        if self.has_target and rung <= min(affordable / 3, self._most_tours()):
+        if self.unsatisfied and rung <= min(affordable / 3, self._most_tours()):
             return Effort(rung)  # for as long as it can, this leaves the clock no say
         return kicks if affordable < FEWEST_TOURS else Effort(self._most_tours(), 0, remaining)
 

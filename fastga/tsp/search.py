@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import Executor
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,8 @@ from fastga.tsp.engine.sweep import Sweep
 from fastga.tsp.incumbent import Incumbent
 from fastga.tsp.plan import DESCENT, MENDING, Method, Plan
 from fastga.tsp.problem import Problem
-from fastga.tsp.reduction import Reduction, obeys, orient
+from fastga.tsp.reduction import Reduction
+from fastga.tsp.reduction.symmetry import differs_by_noise, symmetric_likeness
 
 GRACE = 0.025  # seconds for which set-up and the first descent go on, whatever the time limit
 
@@ -35,46 +37,64 @@ def search(
     """The best tour that the method finds, starting from `initial` if there is one."""
     identity = "eax", *problem.identity, initial, method.population, method.local_only
     best, saved = Incumbent(problem, monitor), monitor.resume(identity)
-    if initial is not None and obeys(problem, initial):
-        best.offer(orient(problem, initial) if problem.closed else initial)
-    ceiling = None
+    if initial is not None:
+        best.consider(initial)
     if saved is not None:
         best.offer(saved["tour"])
-        ceiling = float(saved["ceiling"]) or None
+    view = View() if saved is None else View(bool(saved["likeness"]), float(saved["ceiling"]))
+    likeness = None
+    if saved is None or view.likeness:
+        likeness = symmetric_likeness(problem, math.inf if saved else monitor.time_limit)
     with Team(monitor.threads) as team:
-        attempt = _Attempt(best, method, ceiling, team, executor)
+        if likeness is not None:
+            enough = differs_by_noise(problem, likeness)
+            attempt = _Attempt(likeness, View(likeness=True), best, method, team, executor)
+            attempt.run(initial, saved, 0.0 if enough else monitor.time_limit / 2)
+            if monitor.stopped() or (enough and not attempt.misled()):
+                return best.tour
+            view, initial, saved = View(), best.tour, None
+        attempt = _Attempt(problem, view, best, method, team, executor)
         reason = attempt.run(initial, saved)
         if attempt.misled() and not monitor.stopped():
-            ceiling = 2 * sum(np.abs(problem.legs(best.tour)).tolist())
-            reason = _Attempt(best, method, ceiling, team, executor).run(best.tour, None)
+            view = View(ceiling=2 * sum(np.abs(problem.legs(best.tour)).tolist()))
+            reason = _Attempt(problem, view, best, method, team, executor).run(best.tour, None)
     monitor.stop(reason)
     return best.tour
 
 
-class _Attempt:
-    """The search on one scale of costs. Only costs of wildly different sizes need a second."""
+class View(NamedTuple):
+    """Which costs an attempt works on. Most problems need only one attempt, on the default."""
 
+    likeness: bool = False
+    """Nearly symmetric costs are first taken as symmetric."""
+    ceiling: float = 0.0
+    """If the tour needs costs that were clipped as huge, they are next kept up to this size."""
+
+
+class _Attempt:
     def __init__(
         self,
+        problem: Problem,
+        view: View,
         best: Incumbent,
         method: Method,
-        ceiling: float | None,
         team: Team,
         executor: Executor | None,
     ) -> None:
-        self.best, self.monitor, self.method = best, best.monitor, method
-        self.ceiling, self.team, self.executor = ceiling, team, executor
+        self.view, self.best, self.monitor, self.method = view, best, best.monitor, method
+        self.team, self.executor = team, executor
         self.round, best.cost, began = DESCENT, math.inf, self.monitor.seconds
-        self.reduction = Reduction(best.problem, ceiling)
+        self.reduction = Reduction(problem, view.ceiling or None)
         # Building a first tour, or handing one back, cannot be cut short. Like the reduction they
         # take a few passes over the cities, so its time tells how much to keep in hand for them.
         self.reserve = self.monitor.seconds - began
-        graph, has_target = self.reduction.graph, self.monitor.target is not None
-        self.plan = Plan(method, len(graph.mate), len(graph.points) > 0, team.size, has_target)
+        graph = self.reduction.graph
+        self.plan = Plan(method, len(graph.mate), len(graph.points) > 0, team.size)
 
-    def run(self, initial: Ints | None, saved: State | None) -> str:
-        """Search, and return the reason for ending if the monitor has none."""
+    def run(self, initial: Ints | None, saved: State | None, spare: float = 0.0) -> str:
+        """Search, leaving `spare` seconds of a time limit. Returns why it ended, unless stopped."""
         monitor, reduction = self.monitor, self.reduction
+        self.spare = spare if spare < math.inf else 0.0
         if count_stops(reduction.graph) <= self.method.exact_stops:
             self.best.report(reduction, optimal_order(reduction.graph))
             return "optimal"
@@ -134,7 +154,7 @@ class _Attempt:
             return run.state() | {
                 "tour": best.tour,
                 "cost": best.cost,
-                "ceiling": self.ceiling or 0.0,
+                **self.view._asdict(),
                 "round": this_round,
                 "descent": self.plan.descent_seconds,
                 "began_with": order,
@@ -160,9 +180,11 @@ class _Attempt:
         return run.best.copy(), following
 
     def _next_effort(self) -> Effort | None:
-        if self.stopped() or (self.round >= 0 and self.misled()):
+        remaining = self.monitor.remaining - self.spare
+        used_its_share = self.spare and remaining < self.spare / 10
+        if self.stopped() or used_its_share or (self.round >= 0 and self.misled()):
             return None
-        remaining = self.monitor.remaining
+        self.plan.unsatisfied = self.monitor.target is not None or self.best.length == math.inf
         if self.reduction.exact_to < math.inf and self.round < 0:
             remaining /= 2  # the rest may be needed on a coarser scale
         self.round += 1

@@ -53,6 +53,15 @@ def test_resume_is_exact_across_regions(tmp_path, monkeypatch):
     assert np.array_equal(fastga.solve(points, checkpoint=path, **options).tour, whole.tour)
 
 
+def test_resume_is_exact_on_nearly_symmetric_costs(tmp_path):
+    points, path = scatter(150), tmp_path / "run.npz"
+    matrix = np.linalg.norm(points[:, None] - points, axis=2) * (1 + np.tri(150) / 50)
+    whole = fastga.solve(matrix=matrix, seed=2)
+    for generation in range(1, len(whole.history) - 1, 3):
+        fastga.solve(matrix=matrix, seed=2, checkpoint=path, callback=stop_at(generation))
+    assert np.array_equal(fastga.solve(matrix=matrix, checkpoint=path).tour, whole.tour)
+
+
 def test_time_limit_counts_the_time_already_spent(tmp_path):
     first = fastga.solve(POINTS, time_limit=0.3, checkpoint=tmp_path / "run")
     again = fastga.solve(POINTS, time_limit=0.3, checkpoint=tmp_path / "run")

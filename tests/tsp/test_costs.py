@@ -152,3 +152,9 @@ def test_public_instances_reach_their_optimum(instances, name):
 def test_road_matrix(instances):
     matrix = np.loadtxt(instances / "moscow100-road.txt")
     assert fastga.solve(matrix=matrix, seed=0, target=30_449).length <= 30_449
+
+
+@pytest.mark.parametrize("outlier", [1e13, -1e13])
+def test_an_outlier_leaves_the_rest_in_order(best, outlier):
+    tour = fastga.solve([*POINTS, (outlier, 0)], seed=0).tour
+    assert length_of(euclidean_matrix(POINTS), tour[tour < 90]) < 1.1 * best.length

@@ -131,3 +131,35 @@ def test_improve_untangles_a_random_tour(closed):
     result = fastga.improve(problem, np.arange(400))
     assert follows_route(list(result.tour), 400, True, closed, fixed_edges=[(5, 6)])
     assert result.length < 1.02 * fastga.solve(problem, seed=0).length
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_open_path_on_a_ring_drops_the_longest_gap(seed):
+    rng = np.random.default_rng(seed)
+    angles = np.sort(rng.uniform(0, 2 * np.pi, 1000))
+    ring = np.c_[np.cos(angles), np.sin(angles)]
+    gaps = np.hypot(*(ring - np.roll(ring, 1, axis=0)).T)
+    result = fastga.solve(rng.permutation(ring), closed=False, seed=0)
+    assert result.length == pytest.approx(gaps.sum() - gaps.max())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cycle_is_found_among_few_finite_edges(seed):
+    rng, matrix = np.random.default_rng(seed), np.full((300, 300), np.inf)
+    planted = rng.permutation(300)
+    matrix[planted, np.roll(planted, 1)] = rng.uniform(1, 2, 300)
+    matrix[tuple(rng.integers(300, size=(2, 150)))] = rng.uniform(1, 2, 150)
+    matrix = np.minimum(matrix, matrix.T)
+    assert fastga.solve(matrix=matrix, seed=0).length <= length_of(matrix, planted) + 1e-9
+
+
+@pytest.mark.parametrize(
+    "route", [{}, {"closed": False}, {"closed": False, "start": 3}, {"end": 5}]
+)
+@pytest.mark.parametrize("skew", [1e-12, 1e-5])
+def test_nearly_symmetric_costs_do_as_well_as_symmetric_ones(route, skew):
+    rng = np.random.default_rng(0)
+    matrix = euclidean_matrix(rng.random((200, 2)))
+    result = fastga.solve(matrix=matrix * (1 + skew * rng.random((200, 200))), seed=0, **route)
+    assert follows_route(list(result.tour), 200, False, **route)
+    assert result.length == pytest.approx(fastga.solve(matrix=matrix, seed=0, **route).length, 1e-4)

@@ -42,11 +42,13 @@ def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, fl
         unit = 1.0 if norm == Norm.GEO else _scale(cap, math.pi * radius)
         fields["scale"] = radius * unit
     else:
-        low = [column.min() for column in points.T]
-        extent = sum(float(column.max() - x) for column, x in zip(points.T, low, strict=True))
-        unit = 1.0 if rounding != Rounding.NONE and extent < cap else _scale(cap, extent)
+        sample = np.sort(points[:: 1 + len(points) // 64], axis=0)
+        offsets = points - sample[len(sample) // 2]
+        longest = 2 * float(np.abs(offsets).sum())  # no tour is longer than trips out and back
+        exact = rounding != Rounding.NONE and longest < LONGEST_TOUR
+        unit = 1.0 if exact else _scale(LONGEST_TOUR, longest)
         factor = unit / math.sqrt(10) if norm == Norm.ATT else unit
-        placed[:, : points.shape[1]] = (points if unit == 1 else points - low) * factor
+        np.multiply(points if exact else offsets, factor, out=placed[:, : points.shape[1]])
     return fields | {"bias": _BIASES.get(rounding, 0.5)}, placed, unit
 
 

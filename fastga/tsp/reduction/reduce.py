@@ -16,7 +16,7 @@ from fastga.tsp.engine.kdtree import Tree, grow, new_tree
 from fastga.tsp.problem import Problem
 from fastga.tsp.reduction.costs import matrix_costs, point_costs
 from fastga.tsp.reduction.stops import find_stops, has_depot, required_edges
-from fastga.tsp.reduction.tolls import assignment_tolls, detour_tolls
+from fastga.tsp.reduction.tolls import assignment_tolls, detour_tolls, scarcity_tolls
 
 CITY_BYTES = 400  # that a search needs for each
 HUB_ROUNDS = 4  # of setting tolls and looking again, at most
@@ -87,11 +87,12 @@ class Reduction:
         if graph.kind == DIRECTED:
             graph.toll[:] = assignment_tolls(graph, lambda: stopped() or hurried())
         find_candidates(graph, tree, self._depots, team, stopped)
-        for _ in range(HUB_ROUNDS if graph.kind == MATRIX else 0):
-            if stopped() or hurried() or (tolls := detour_tolls(graph)) is None:
-                break
-            graph.toll[:] = tolls
-            find_candidates(graph, tree, self._depots, team, stopped)
+        for retoll in (
+            [*[detour_tolls] * HUB_ROUNDS, scarcity_tolls] if graph.kind == MATRIX else []
+        ):
+            if not (stopped() or hurried()) and (tolls := retoll(graph)) is not None:
+                graph.toll[:] = tolls
+                find_candidates(graph, tree, self._depots, team, stopped)
 
     def to_tour(self, order: Nodes) -> Ints:
         """The user's tour for an order of the nodes."""

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastga.jit import kernel
-from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs
-from fastga.tsp.engine.graph import Graph
+from fastga.tsp.engine.arrays import NONE, Flags, Floats, Ints, Longs
+from fastga.tsp.engine.graph import BARRED, Graph
 
 FEWEST_SCANS = 8  # rows that one augmenting path may read, however large the matrix
 SCAN_WORK = 100_000_000  # entries that all paths together may read, if that allows more
@@ -97,6 +97,15 @@ def assignment_tolls(graph: Graph, hurried: Callable[[], bool]) -> Longs:
     arrive = np.append(np.where(prices.arrive < dearest, prices.arrive, 0), 0)
     price = np.where(graph.city < 0, arrive[~graph.city], leave[graph.city])
     return -(price.clip(-dearest, dearest) * graph.scale).astype(np.int64)
+
+
+def scarcity_tolls(graph: Graph) -> Longs | None:
+    """For a MATRIX graph: put first the edges of nodes that have no more of them than they need."""
+    usable = graph.near_cost < BARRED
+    forced = usable.sum(axis=1) + (graph.mate != NONE) <= 2
+    if not (forced.any() and usable.any()):
+        return None
+    return graph.toll - forced * (1 + min(np.ptp(graph.near_cost[usable]), int(graph.cap)))
 
 
 def detour_tolls(graph: Graph) -> Longs | None:
