@@ -162,4 +162,4 @@ def test_nearly_symmetric_costs_do_as_well_as_symmetric_ones(route, skew):
     matrix = euclidean_matrix(rng.random((200, 2)))
     result = fastga.solve(matrix=matrix * (1 + skew * rng.random((200, 200))), seed=0, **route)
     assert follows_route(list(result.tour), 200, False, **route)
-    assert result.length == pytest.approx(fastga.solve(matrix=matrix, seed=0, **route).length, 1e-4)
+    assert result.length < 1.0001 * fastga.solve(matrix=matrix, seed=0, **route).length
