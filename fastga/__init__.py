@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from fastga.ga import maximize as maximize
     from fastga.ga import minimize as minimize
     from fastga.io import read as read
+    from fastga.problem import Problem as Problem
     from fastga.tsp.batch import solve_many as solve_many
-    from fastga.tsp.problem import Problem as Problem
     from fastga.tsp.result import Result as Result
     from fastga.tsp.solve import improve as improve
     from fastga.tsp.solve import solve as solve
@@ -35,7 +35,7 @@ _HOMES = {
     "solve": "tsp.solve",
     "improve": "tsp.solve",
     "solve_many": "tsp.batch",
-    "Problem": "tsp.problem",
+    "Problem": "problem",
     "Result": "tsp.result",
     "read": "io",
     "minimize": "ga",

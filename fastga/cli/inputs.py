@@ -10,7 +10,7 @@ from typing import Any
 from fastga.cli.arguments import given
 from fastga.comparison.instances import locate
 from fastga.io import read, read_tour
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 
 def problem(file: str, options: argparse.Namespace) -> Problem:

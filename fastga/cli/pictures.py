@@ -6,7 +6,7 @@ from typing import Any
 from fastga.atomic import atomic_write
 from fastga.comparison import Comparison
 from fastga.io import check_destination
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 STILLS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp", ".eps")
 MANY_CITIES = 20_000  # these need more pixels

@@ -17,7 +17,7 @@ from fastga.cli.arguments import SEARCH, given
 from fastga.cli.terminal import INTERRUPTED, one_line, shows_progress
 from fastga.comparison.instances import best_known
 from fastga.comparison.trials import excess
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 if TYPE_CHECKING:
     from fastga.tsp.result import Result

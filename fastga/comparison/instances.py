@@ -10,8 +10,8 @@ import numpy as np
 
 from fastga import checks, datasets
 from fastga.io import read
+from fastga.problem import Problem
 from fastga.tsp.inputs import as_problem
-from fastga.tsp.problem import Problem
 
 
 class Instance(NamedTuple):

@@ -13,10 +13,10 @@ from fastga.comparison.entrants import Entrant
 from fastga.comparison.report import Comparison
 from fastga.comparison.trials import Trial
 from fastga.jit.compiling import clock
+from fastga.problem import Problem
 from fastga.run import History
 from fastga.run.progress import ProgressBar
 from fastga.tsp.batch import ROUTE_OPTIONS
-from fastga.tsp.problem import Problem
 
 MAX_SEEDS = 1_000_000
 REHEARSAL_SECONDS = 0.02

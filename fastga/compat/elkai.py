@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from fastga.checks import whole
 from fastga.compat.solving import finished
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 
 def _closed_tour(problem: Problem, runs: int) -> list[int]:

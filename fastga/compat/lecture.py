@@ -23,8 +23,8 @@ from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Permutation, Real, Space
 from fastga.ops.arguments import as_matrix
 from fastga.ops.lengths import float_lengths
+from fastga.problem import Problem
 from fastga.run import Monitor
-from fastga.tsp.problem import Problem
 
 Children = tuple[np.ndarray, np.ndarray]
 

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from fastga.io import read
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 __all__ = ["best_length", "load", "names", "path"]
 

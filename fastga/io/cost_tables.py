@@ -9,8 +9,8 @@ from fastga.io.layout import Layout
 from fastga.io.numerals import Numerals, is_number
 from fastga.io.sheet import Sheet
 from fastga.limits import check_matrix_size
-from fastga.tsp.arrays import RowError
-from fastga.tsp.columns import has_coordinates
+from fastga.problem.arrays import RowError
+from fastga.problem.columns import has_coordinates
 
 
 class Grid(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 
 from fastga.io.numerals import is_number
 from fastga.io.sheet import Sheet
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 _BLOCK = 20_000
 _FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")

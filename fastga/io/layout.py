@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fastga.io.numerals import is_number
 from fastga.io.sheet import SPACES, Record, is_comment, join_words, records
 from fastga.limits import MAX_LINE_CHARACTERS
-from fastga.tsp.columns import has_coordinates
+from fastga.problem.columns import has_coordinates
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _FEWEST_LINES = 300, 50_000, 20
 _DELIMITERS = ("\t", ";", "|", ",", SPACES)  # those that cells seldom hold come first

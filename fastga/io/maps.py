@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 GEOGRAPHIC = ("haversine", "GEO")
 

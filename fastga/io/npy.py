@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 
-from fastga.tsp.arrays import looks_like_matrix
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
+from fastga.problem.arrays import looks_like_matrix
 
 
 def parse_npy(
@@ -19,7 +19,7 @@ def parse_npy(
     """Points, or a matrix if the array is square or condensed and no metric is given."""
     array = _array(data)
     if columns is not None:
-        from fastga.tsp.frames import frame_points
+        from fastga.problem.frames import frame_points
 
         values, names, metric, table = frame_points(array, metric, columns)
         return Problem(values, metric=metric or "euclidean", names=names, table=table, path=path)

@@ -15,7 +15,7 @@ from fastga.io import tsplib
 from fastga.io.npy import parse_npy
 from fastga.io.tables import parse_table
 from fastga.metrics import METRICS
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 # Reading holds the bytes, their text, its lines and the numbers, all at once.
 _MEMORY_PER_BYTE, _MEMORY_PER_LINE = 5, 100

@@ -12,9 +12,9 @@ from fastga.io.cost_tables import find_grid, read_costs
 from fastga.io.layout import Layout, find_layout
 from fastga.io.numerals import Numerals
 from fastga.io.sheet import Sheet
-from fastga.tsp.arrays import RowError
-from fastga.tsp.columns import OPTION, Columns, choose_coordinates, choose_names, tells_apart
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
+from fastga.problem.arrays import RowError
+from fastga.problem.columns import OPTION, Columns, choose_coordinates, choose_names, tells_apart
 
 
 def parse_table(

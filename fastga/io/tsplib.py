@@ -9,8 +9,8 @@ import numpy as np
 
 from fastga.limits import check_matrix_size
 from fastga.metrics import METRICS
-from fastga.tsp.arrays import RowError
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
+from fastga.problem.arrays import RowError
 
 _SIGNATURE = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*(?:(?:NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION|EDGE_WEIGHT_TYPE"

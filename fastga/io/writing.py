@@ -10,7 +10,7 @@ import numpy as np
 
 from fastga.atomic import atomic_write
 from fastga.io import itinerary, maps, tsplib
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 PathLike = str | os.PathLike[str]
 

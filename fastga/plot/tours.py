@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from fastga.plot import maps
 from fastga.plot.axes import ACCENT, INK, PLAIN, axes, figure_text, shorten
 from fastga.plot.labels import write_names
+from fastga.problem import Problem
 from fastga.tsp.inputs import as_problem
-from fastga.tsp.problem import Problem
 
 MOST_NAMES = 40
 MOST_DOTS = 500

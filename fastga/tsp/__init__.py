@@ -1,4 +1,4 @@
-"""The travelling salesman problem: its description and its solvers."""
+"""The TSP solvers."""
 
 from fastga.tsp.warm import warmup
 

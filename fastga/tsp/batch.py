@@ -8,11 +8,11 @@ from typing import Any
 
 from fastga import checks
 from fastga.jit.threads import Team
+from fastga.problem import Problem
 from fastga.run import Monitor, Status
 from fastga.run.progress import ProgressBar
 from fastga.run.remote import run_remotely
 from fastga.tsp.inputs import as_problem
-from fastga.tsp.problem import Problem
 from fastga.tsp.result import Result
 from fastga.tsp.solve import solve
 

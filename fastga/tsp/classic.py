@@ -16,9 +16,9 @@ from fastga.jit.parallel import parallel, share
 from fastga.metrics import METRICS
 from fastga.ops.distances import distance, distance_matrix, pair_distances
 from fastga.ops.lengths import matrix_length, points_length
+from fastga.problem import Problem
 from fastga.run import Monitor
 from fastga.tsp.classic_chains import Chains, repair, repair_in_numpy, straighten
-from fastga.tsp.problem import Problem
 
 POPULATION = 40
 GENERATIONS = 2000  # unless there is a time limit

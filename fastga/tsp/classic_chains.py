@@ -12,7 +12,7 @@ import numpy as np
 
 from fastga.jit import kernel
 from fastga.ops.permutation_rows import copy_row
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 
 class Chains(NamedTuple):

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from fastga.problem import Problem
 from fastga.run import Monitor
 from fastga.tsp.plan import Method
-from fastga.tsp.problem import Problem
 from fastga.tsp.search import search
 
 MAX_CITIES = 22  # which takes 0.7 GB if the costs are asymmetric

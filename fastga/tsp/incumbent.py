@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from fastga.problem import Problem
 from fastga.run import Monitor
 from fastga.tsp.engine.arrays import Ints, Longs, Nodes
-from fastga.tsp.problem import Problem
 from fastga.tsp.reduction import Reduction, obeys, orient
 
 

@@ -4,7 +4,8 @@ import os
 from collections.abc import Hashable
 from typing import Any
 
-from fastga.tsp.problem import Problem
+from fastga.io import read
+from fastga.problem import Problem
 
 
 def as_problem(
@@ -20,12 +21,8 @@ def as_problem(
     """Points, a path, a Problem or a `matrix`, with each option that is not None applied."""
     route: dict[str, Any] = {"start": start, "end": end, "fixed_edges": fixed_edges}
     if source is None and isinstance(matrix, str | os.PathLike):
-        from fastga.io import read
-
         return read(matrix, metric=metric, matrix=True, closed=closed, **route)
     if matrix is None and isinstance(source, str | os.PathLike):
-        from fastga.io import read
-
         return read(source, metric=metric, closed=closed, **route)
     if matrix is None and isinstance(source, Problem):
         return source.replace(metric=metric, closed=closed, **route)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastga.problem import Problem
 from fastga.run import History
-from fastga.tsp.problem import Problem
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,6 +8,7 @@ import numpy as np
 
 from fastga.jit.random import subkey
 from fastga.jit.threads import Team
+from fastga.problem import Problem
 from fastga.run import Monitor
 from fastga.run.checkpoint import State
 from fastga.tsp.engine.arrays import Ints, Nodes
@@ -20,7 +21,6 @@ from fastga.tsp.engine.skeleton import mend_long_edges
 from fastga.tsp.engine.sweep import Sweep
 from fastga.tsp.incumbent import Incumbent
 from fastga.tsp.plan import DESCENT, MENDING, Method, Plan
-from fastga.tsp.problem import Problem
 from fastga.tsp.reduction import Reduction
 from fastga.tsp.reduction.symmetry import differs_by_noise, symmetric_likeness
 

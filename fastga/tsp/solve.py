@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from fastga import checks
+from fastga.problem import Problem
 from fastga.run import Monitor, Status
 from fastga.tsp.inputs import as_problem
 from fastga.tsp.plan import MOST_TOURS, Method
-from fastga.tsp.problem import Problem
 from fastga.tsp.reduction import orient
 from fastga.tsp.result import Result
 from fastga.tsp.search import search

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist
 
 from fastga import limits
+from fastga.problem import Problem
 from fastga.tsp.inputs import as_problem
-from fastga.tsp.problem import Problem
 
 POINTS = np.array([[0, 0], [3, 0], [3, 4], [0, 4], [0, 2]])
 TOUR = [0, 1, 2, 3, 4]

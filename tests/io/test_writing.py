@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from fastga.io import check_output, read, read_tour, write
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 OWN = 'zip,Name,x,y,note\n007,A,0,0,"one, two"\n008,B,3.0,0,"say ""hi""\nthere"\n009,C,3,-4,\n'
 NAMES = ["=1+1", "<b>&]]>\x01", "@Zürich", "-2+3"]

@@ -4,8 +4,8 @@ import math
 
 from numpy.typing import ArrayLike
 
+from fastga.problem import Problem
 from fastga.tsp.exact import held_karp
-from fastga.tsp.problem import Problem
 
 
 def solve_tsp_dynamic_programming(

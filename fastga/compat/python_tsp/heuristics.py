@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from fastga.checks import number
 from fastga.compat.solving import finished
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 Solution = tuple[list[int], float]
 

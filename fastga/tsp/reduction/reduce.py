@@ -9,11 +9,11 @@ from fastga.jit import kernel
 from fastga.jit.threads import Team
 from fastga.limits import require_memory
 from fastga.ops.distances import distance_matrix
+from fastga.problem import Problem
 from fastga.tsp.engine.arrays import NONE, Floats, Ints, Nodes
 from fastga.tsp.engine.candidates import find_candidates, new_candidates
 from fastga.tsp.engine.graph import DIRECTED, MATRIX, Graph
 from fastga.tsp.engine.kdtree import Tree, grow, new_tree
-from fastga.tsp.problem import Problem
 from fastga.tsp.reduction.costs import matrix_costs, point_costs
 from fastga.tsp.reduction.stops import find_stops, has_depot, required_edges
 from fastga.tsp.reduction.tolls import assignment_tolls, detour_tolls, scarcity_tolls

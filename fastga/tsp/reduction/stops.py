@@ -10,8 +10,8 @@ import numpy as np
 
 from fastga.jit import kernel
 from fastga.metrics import METRICS, Rounding
+from fastga.problem import Problem
 from fastga.tsp.engine.arrays import Flags, Ints
-from fastga.tsp.problem import Problem
 
 
 class Stops(NamedTuple):

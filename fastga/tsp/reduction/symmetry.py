@@ -6,7 +6,7 @@ symmetric search finds at once. The symmetric tour makes a good start for it.
 
 import numpy as np
 
-from fastga.tsp.problem import Problem
+from fastga.problem import Problem
 
 SLIGHT = 0.1  # the typical difference between the two directions of a short edge, over its cost
 NOISE = 1e-9  # relative differences that are not worth a directed search

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from fastga.tsp.arrays import Names, RowError, Unpacked
-from fastga.tsp.columns import choose_coordinates, choose_names, tells_apart
+from fastga.problem.arrays import Names, RowError, Unpacked
+from fastga.problem.columns import choose_coordinates, choose_names, tells_apart
 
 
 def frame_points(data: Any, metric: str | None, columns: Any = None) -> Unpacked:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastga.tsp.cities import Cities
+from fastga.problem.cities import Cities
 
 
 class Route(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastga.jit import helper, kernel
-from fastga.tsp.arrays import RowError
+from fastga.problem.arrays import RowError
 
 _BAND = 256  # rows compared with their columns at a time, so that the columns stay in cache
 

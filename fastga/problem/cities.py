@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fastga.tsp.arrays import Names
+from fastga.problem.arrays import Names
 
 _SHARED = -1  # stands for the position of a name that several cities have
 

@@ -39,7 +39,7 @@ def unpack_points(points: Any, metric: str | None) -> Unpacked:
     if isinstance(points, Mapping):
         found = Unpacked(_numbers(list(points.values()), "points"), tuple(points))
     elif _is_table(points):
-        from fastga.tsp.frames import frame_points
+        from fastga.problem.frames import frame_points
 
         found = frame_points(points, metric)
     else:
@@ -68,7 +68,7 @@ def unpack_points(points: Any, metric: str | None) -> Unpacked:
 def unpack_matrix(matrix: Any) -> Unpacked:
     """A square array of any real type, not copied unless it has to be."""
     if isinstance(matrix, Mapping) or _is_table(matrix):
-        from fastga.tsp.frames import frame_matrix
+        from fastga.problem.frames import frame_matrix
 
         found = frame_matrix(matrix)
     else:

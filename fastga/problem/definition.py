@@ -14,10 +14,10 @@ from fastga.checks import choice
 from fastga.jit import kernel
 from fastga.metrics import METRICS, Norm, Rounding
 from fastga.ops.distances import distance
-from fastga.tsp.arrays import Names, check_points, unpack_matrix, unpack_points
-from fastga.tsp.cities import Cities
-from fastga.tsp.route import check_route
-from fastga.tsp.survey import survey
+from fastga.problem.arrays import Names, check_points, unpack_matrix, unpack_points
+from fastga.problem.cities import Cities
+from fastga.problem.route import check_route
+from fastga.problem.survey import survey
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
