@@ -5,14 +5,14 @@ import math
 import sys
 from pathlib import Path
 
-from benchmarks.tsp import budgets, instances, suites
+from benchmarks.tsp import budgets, instances, suites, unseen
 from benchmarks.tsp.bench import Bench
 from benchmarks.tsp.solvers import SOLVERS, family
 
 SUITES = {
     suite.__name__.replace("_", "-"): suite
     for suite in (
-        *(budgets.budgets, budgets.others, budgets.matrices),
+        *(budgets.budgets, budgets.others, budgets.matrices, unseen.unseen),
         *(suites.eax, suites.eax_long, suites.million, suites.small, suites.defaults),
         *(suites.startup, suites.atsp, suites.road, suites.routes, suites.batch),
     )

@@ -22,7 +22,8 @@ CELLS = {
     "E100k.0": LONG,
     "C100k.0": LONG,
 }
-OTHER_CELLS = dict.fromkeys(("u1060", "d2103", "C3k.0", "pla7397", "xmc10150", "d15112"), SHORT[:3])
+OTHERS = ("u1060", "djb2036", "fqm5087", "rl5934", "xmc10150", "d15112")  # none was tuned on
+OTHER_CELLS = dict.fromkeys(OTHERS, SHORT[:3])
 MATRIX_CELLS = {
     "kroA100": (0.01, 0.1),
     "pcb442": (0.1, 1),
@@ -31,7 +32,7 @@ MATRIX_CELLS = {
     "fnl4461": (1, 10),
 }
 PROGRAMS = ("linkern", "LKH/Delaunay", "LKH/POPMUSIC")
-FAST_TSP_FITS = ("pr1002", "pcb3038", "fl3795", "fnl4461", "rl5915", "u1060", "d2103")
+FAST_TSP_FITS = ("pr1002", "pcb3038", "fl3795", "fnl4461", "rl5915", "u1060", "djb2036")
 
 
 def _cells(bench, usual):
@@ -127,7 +128,7 @@ def budgets(bench):
 
 
 def others(bench):
-    """The same on six more instances, up to 3 s."""
+    """The same on six instances that nothing was tuned on, up to 3 s."""
     _against_peers(bench, OTHER_CELLS, "excess-against-time-others.png")
 
 

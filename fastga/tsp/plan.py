@@ -10,7 +10,14 @@ DESCENT, MENDING = -2, -1  # the rounds that come before the main ones
 
 WHOLE_NODES = 24_000  # at most, for one population; a larger tour is taken in regions
 SMALL_NODES, SMALL_KICKS = 400, 100  # so small a tour is kicked after each population
-DEFAULT_SIZES = ((SMALL_NODES, 96), (WHOLE_NODES, 180), (300_000, 64), (math.inf, 32))
+DEFAULT_SIZES = {  # the population with no time limit, for up to so many nodes
+    SMALL_NODES: 96,
+    2000: 160,
+    8000: 256,
+    WHOLE_NODES: 320,
+    300_000: 64,
+    math.inf: 32,
+}
 FIRST_TOURS = 32  # on the way to a target; each further round has twice as many
 FEWEST_TOURS = 5  # with which a population beats kicks
 MOST_TOURS = 1000
@@ -80,7 +87,8 @@ class Plan:
 
     def _default_size(self) -> int:
         nodes = self.nodes if self.divisible else min(self.nodes, WHOLE_NODES)
-        return min(self._most_tours(), next(size for most, size in DEFAULT_SIZES if nodes <= most))
+        size = next(size for most, size in DEFAULT_SIZES.items() if nodes <= most)
+        return min(size, self._most_tours())
 
     def _most_tours(self) -> int:
         nodes = min(self.nodes, WHOLE_NODES) if self.divisible else self.nodes
