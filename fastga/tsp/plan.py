@@ -19,7 +19,7 @@ DEFAULT_SIZES = {  # the population with no time limit, for up to so many nodes
     math.inf: 32,
 }
 FIRST_TOURS = 32  # on the way to a target; each further round has twice as many
-FEWEST_TOURS = 5  # with which a population beats kicks
+FEWEST_TOURS = 5, 3  # with which a population beats kicks: on a whole tour, and in regions
 MOST_TOURS = 1000
 POPULATION_NODES = 30_000_000  # tours times nodes at most, at 16 bytes each
 TOUR_COST = 1.3  # the time to seed and evolve one member, in first descents
@@ -83,7 +83,9 @@ class Plan:
         affordable = remaining * self.threads / tour_seconds
         if self.unsatisfied and rung <= min(affordable / 3, self._most_tours()):
             return Effort(rung)  # for as long as it can, this leaves the clock no say
-        return kicks if affordable < FEWEST_TOURS else Effort(self._most_tours(), 0, remaining)
+        if affordable < FEWEST_TOURS[self.in_regions]:
+            return kicks
+        return Effort(self._most_tours(), seconds=remaining)
 
     def _default_size(self) -> int:
         nodes = self.nodes if self.divisible else min(self.nodes, WHOLE_NODES)

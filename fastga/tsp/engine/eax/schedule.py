@@ -14,7 +14,7 @@ PATIENCE = 6  # cold generations with no better tour end the run
 
 GENERATIONS = 12, 40  # of cooling with no clock, at least and at most: a tenth of the nodes
 COOL_SHARE = 0.8  # of a timed run has passed when cooling ends
-SEED_SHARES = 0.15, 0.45  # of a timed run go to seeding, at least and at most
+SEED_SHARES = 0.15, 0.55  # of a timed run go to seeding, at least and at most
 VISITS_TO_CONVERGE = 70  # what a member will cost to evolve, in timed visits of the champion
 
 
@@ -50,7 +50,8 @@ class Schedule:
         if not self.visits:
             return min(left, 4 if self.seeding_seconds < SEED_SHARES[1] * self.seconds else 0)
         seed = self.seeding_seconds / self.seeded
-        evolve = VISITS_TO_CONVERGE * self.visit_seconds / self.visits / threads
+        visits = min(VISITS_TO_CONVERGE, 1.2 * self.seeded)  # few members converge sooner
+        evolve = visits * self.visit_seconds / self.visits / threads
         share = min(max(seed / (seed + evolve), SEED_SHARES[0]), SEED_SHARES[1])
         return min(left, max(0, 2 * round((share * self.seconds / seed - self.seeded) / 2)))
 
