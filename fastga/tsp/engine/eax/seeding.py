@@ -10,15 +10,13 @@ from fastga.tsp.engine.lin_kernighan import Depth, Search, descend, enqueue
 from fastga.tsp.engine.tour import Edits, Tour
 
 NOISE = 0.25
-SMALL_NOISE = 8  # over the number of nodes: more noise, so that small tours differ too
 WORK = 5  # searches for each node, at most: points near a line would take very many
 SHALLOW = Depth(steps=3, breadth=5)
 DEEP = Depth(steps=10, breadth=10)  # a directed tour allows so few moves that it needs this
 
 
 def seed_style(graph: Graph) -> tuple[float, Depth]:
-    noise = min(NOISE + SMALL_NOISE / len(graph.mate), 0.8)
-    return noise, DEEP if graph.kind == DIRECTED else SHALLOW
+    return NOISE, DEEP if graph.kind == DIRECTED else SHALLOW
 
 
 @kernel
