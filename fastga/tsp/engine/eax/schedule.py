@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from fastga.tsp.engine.eax.crossover import Rule
 
 WARM_RULE = Rule(heat=0.0, reach=30, blocks=0, longest=100)
@@ -13,9 +15,10 @@ FEEDBACK = 8  # how sharply the heat answers when more or fewer are left than pl
 PATIENCE = 6  # cold generations with no better tour end the run
 
 GENERATIONS = 12, 40  # of cooling with no clock, at least and at most: a tenth of the nodes
-COOL_SHARE = 0.8  # of a timed run has passed when cooling ends
+# The share of the time after seeding that goes to cooling. More members take longer to converge.
+COOL_SIZES, COOL_SHARES = (30, 120), (0.62, 0.42)
 SEED_SHARES = 0.15, 0.55  # of a timed run go to seeding, at least and at most
-VISITS_TO_CONVERGE = 70  # what a member will cost to evolve, in timed visits of the champion
+VISITS_TO_CONVERGE = 90  # what a member will cost to evolve, in timed visits of the champion
 
 
 @dataclass
@@ -75,7 +78,8 @@ class Schedule:
         elif self.seconds == math.inf:
             self.cooled = min(1.0, self.generation / planned)
         else:
-            window = max(COOL_SHARE * self.seconds - self.seeding_seconds, 1e-9)
+            share = float(np.interp(self.size, COOL_SIZES, COOL_SHARES))
+            window = max(share * (self.seconds - self.seeding_seconds), 1e-9)
             by_clock = (elapsed - self.seeding_seconds) / window
             self.cooled = min(1.0, max(by_clock, self.generation / (4 * planned)))
 
