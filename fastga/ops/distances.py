@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastga.jit import allocating_kernel, helper, inline, kernel
-from fastga.jit.dual import dual_step
+from fastga.jit.jitable import jitable_step
 from fastga.metrics import EARTH_RADIUS_KM, GEO_PI, GEO_RADIUS_KM, Norm, Rounding
 from fastga.ops.arguments.costs import as_points
 
@@ -28,7 +28,7 @@ def _with_widths(points: np.ndarray) -> np.ndarray:
     return wider
 
 
-@dual_step
+@jitable_step
 def prepared(points: np.ndarray, norm: int) -> np.ndarray:
     """Checked points that give the same distances sooner, when each is used many times."""
     return _with_widths(points) if norm == Norm.HAVERSINE else points

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastga.jit import kernel
-from fastga.jit.dual import dual
+from fastga.jit.jitable import jitable
 from fastga.ops.arguments.arrays import cast, is_whole, rows
 from fastga.ops.arguments.bounds import as_bounds, bits_per_variable
 from fastga.ops.arguments.genes import (
@@ -51,7 +51,7 @@ def _cut_all(
         cut_rows(a[row], b[row], cuts[row], turns, first[row], second[row])
 
 
-@dual
+@jitable
 def multi_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """Children that change parent before each position in their row of `cuts`.
 
@@ -64,7 +64,7 @@ def multi_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     return first, second
 
 
-@dual
+@jitable
 def one_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """The first child takes a's genes before its cut and b's from there on; the second, the rest.
 
@@ -82,7 +82,7 @@ def _uniform_all(
         uniform_rows(a[row], b[row], mask[row], first[row], second[row])
 
 
-@dual
+@jitable
 def uniform(a: ArrayLike, b: ArrayLike, mask: ArrayLike) -> Children:
     """Exchange the genes where `mask` is set.
 
@@ -103,7 +103,7 @@ def _arithmetic_all(
         arithmetic_rows(a[row], b[row], weights[row], first[row], second[row])
 
 
-@dual
+@jitable
 def arithmetic(a: ArrayLike, b: ArrayLike, weights: ArrayLike) -> Children:
     """The weighted means w·a + (1 − w)·b and w·b + (1 − w)·a.
 
@@ -124,7 +124,7 @@ def _flip_all(bits: np.ndarray, mask: np.ndarray, out: np.ndarray) -> None:
         out[i] = bits[i] ^ mask[i]
 
 
-@dual
+@jitable
 def flip(bits: ArrayLike, mask: ArrayLike) -> np.ndarray:
     """Flip the bits where `mask` is set. The result is uint8.
 
@@ -145,7 +145,7 @@ def _step_all(
         step_gene(x[row], sites[row], moves[row], bounds, integers)
 
 
-@dual
+@jitable
 def step(x: ArrayLike, sites: ArrayLike, moves: ArrayLike, bounds: ArrayLike) -> np.ndarray:
     """Move one variable of each genome by a fraction of its range, clipped to its bounds.
 
@@ -183,7 +183,7 @@ def _differential_all(
         move_row(x[row], move, bounds, integers, children[row])
 
 
-@dual
+@jitable
 def differential(
     x: ArrayLike,
     leaders: ArrayLike,
@@ -219,7 +219,7 @@ def decode_into(codes: np.ndarray, bounds: np.ndarray, out: np.ndarray) -> None:
         decode_row(codes[row], bounds, out[row])
 
 
-@dual
+@jitable
 def decode(bits: ArrayLike, bounds: ArrayLike) -> np.ndarray:
     """Binary-coded reals, most significant bit first: all zeros is `low` and all ones is `high`.
 

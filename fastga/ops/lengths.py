@@ -12,7 +12,7 @@ from numpy import uint32 as index
 from numpy.typing import ArrayLike
 
 from fastga.jit import helper, inline
-from fastga.jit.dual import compiles, dual
+from fastga.jit.jitable import compiles, jitable
 from fastga.jit.parallel import parallel, share
 from fastga.jit.simd import four_legs
 from fastga.metrics import Norm
@@ -137,7 +137,7 @@ def _refuse_long_lengths(rows: Any, matrix: Any) -> Any:
     return refuse
 
 
-@dual
+@jitable
 def _from_floats(tours: np.ndarray, matrix: np.ndarray) -> Any:
     rows = tours.reshape(-1, len(matrix))
     out = np.empty(len(rows))
@@ -147,7 +147,7 @@ def _from_floats(tours: np.ndarray, matrix: np.ndarray) -> Any:
     return out[0] if tours.ndim == 1 else out
 
 
-@dual
+@jitable
 def _from_integers(tours: np.ndarray, matrix: np.ndarray) -> Any:
     rows = tours.reshape(-1, len(matrix))
     out = np.empty(len(rows), np.int64)
@@ -157,7 +157,7 @@ def _from_integers(tours: np.ndarray, matrix: np.ndarray) -> Any:
     return out[0] if tours.ndim == 1 else out
 
 
-@dual
+@jitable
 def _from_points(tours: np.ndarray, points: ArrayLike, metric: str) -> Any:
     places, norm, rounding = as_points(points, metric)
     check_point_count(places, tours.shape[-1])

@@ -8,7 +8,7 @@ import numpy as np
 from numba import prange
 from numpy.typing import ArrayLike
 
-from fastga.jit.dual import dual, dual_step
+from fastga.jit.jitable import jitable, jitable_step
 from fastga.jit.parallel import parallel, share
 from fastga.ops.arguments import compiled_tours  # noqa: F401 (it teaches Numba the checks)
 from fastga.ops.arguments.tours import (
@@ -79,7 +79,7 @@ def _mutate_all(
     return invalid
 
 
-@dual_step
+@jitable_step
 def _cross(kind: int, a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
     n = a.shape[-1]
     first, second = np.empty(a.shape, np.int32), np.empty(a.shape, np.int32)
@@ -91,7 +91,7 @@ def _cross(kind: int, a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Childre
     return first, second
 
 
-@dual_step
+@jitable_step
 def _mutate(inverting: bool, tours: ArrayLike, name: str, positions: ArrayLike) -> np.ndarray:
     old = as_tours("tours", tours)
     pairs, n = as_pairs(name, positions, old), old.shape[-1]
@@ -102,7 +102,7 @@ def _mutate(inverting: bool, tours: ArrayLike, name: str, positions: ArrayLike) 
     return new
 
 
-@dual
+@jitable
 def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """Partially mapped crossover (Goldberg and Lingle 1985).
 
@@ -116,7 +116,7 @@ def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     return _cross(PMX, x, y, as_pairs("cuts", cuts, x))
 
 
-@dual
+@jitable
 def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """Order crossover (Davis 1985).
 
@@ -130,7 +130,7 @@ def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     return _cross(OX, x, y, as_pairs("cuts", cuts, x))
 
 
-@dual
+@jitable
 def cx(a: ArrayLike, b: ArrayLike) -> Children:
     """Cycle crossover (Oliver, Smith and Holland 1987).
 
@@ -144,7 +144,7 @@ def cx(a: ArrayLike, b: ArrayLike) -> Children:
     return _cross(CX, x, y, np.zeros((x.size // x.shape[-1], 2), np.int64))
 
 
-@dual
+@jitable
 def invert(tours: ArrayLike, cuts: ArrayLike) -> np.ndarray:
     """Reverse the cities between the cuts.
 
@@ -154,7 +154,7 @@ def invert(tours: ArrayLike, cuts: ArrayLike) -> np.ndarray:
     return _mutate(True, tours, "cuts", cuts)
 
 
-@dual
+@jitable
 def swap(tours: ArrayLike, sites: ArrayLike) -> np.ndarray:
     """Exchange the cities at two positions, given in either order.
 

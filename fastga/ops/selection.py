@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastga.jit import kernel
-from fastga.jit.dual import dual
+from fastga.jit.jitable import jitable
 from fastga.ops.arguments.selection import as_costs, as_count, as_draws, as_entrants
 from fastga.ops.selection_rules import build_wheel, first_above, mark_best, sort_draws, winner
 
@@ -18,7 +18,7 @@ def _sort(draws: np.ndarray, starts: np.ndarray, order: np.ndarray) -> None:
     sort_draws(draws, starts, order)
 
 
-@dual
+@jitable
 def pairing(draws: ArrayLike) -> np.ndarray:
     """Everyone once, in the order of their uniform draws in [0, 1). Neighbours are mates.
 
@@ -40,7 +40,7 @@ def _spin(
         picks[i] = first_above(wheel, draws[i])
 
 
-@dual
+@jitable
 def roulette(fitness: ArrayLike, draws: ArrayLike, minimize: bool = False) -> np.ndarray:
     """For each draw in [0, 1), the first individual whose cumulative share exceeds it.
 
@@ -61,7 +61,7 @@ def _mark(costs: np.ndarray, count: int, scratch: np.ndarray, marks: np.ndarray)
     mark_best(costs, count, scratch, marks)
 
 
-@dual
+@jitable
 def top(fitness: ArrayLike, k: int, minimize: bool = False) -> np.ndarray:
     """The k best, the best first. The earlier wins a tie.
 
@@ -84,7 +84,7 @@ def _contest(costs: np.ndarray, entrants: np.ndarray, picks: np.ndarray) -> None
         picks[row] = best
 
 
-@dual
+@jitable
 def tournament(fitness: ArrayLike, entrants: ArrayLike, minimize: bool = False) -> np.ndarray:
     """The best of each row of `entrants`. The earlier in the row wins a tie.
 

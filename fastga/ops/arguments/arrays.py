@@ -12,7 +12,7 @@ from numba.core.errors import TypingError
 from numba.np.numpy_support import as_dtype
 from numpy.typing import ArrayLike, DTypeLike
 
-from fastga.jit.dual import compiles, dual_check
+from fastga.jit.jitable import compiles, jitable_check
 
 
 class BadArgument(ValueError):
@@ -146,14 +146,14 @@ def _first_outside(array: Any, low: Any, high: Any) -> Any:
     return by_column if isinstance(low, types.Array) else throughout
 
 
-@dual_check
+@jitable_check
 def check_within(name: str, array: np.ndarray, low: float, high: float) -> None:
     i = first_outside(array, low, high)
     if i >= 0:
         raise BadArgument("{} must be from {} to {}, not {}", name, low, high, array.flat[i])
 
 
-@dual_check
+@jitable_check
 def rows(array: np.ndarray) -> np.ndarray:
     """A contiguous genome or population, viewed as a population."""
     return array.reshape(-1, array.shape[-1])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fastga.jit.dual import compiles, dual_check
+from fastga.jit.jitable import compiles, jitable_check
 from fastga.ops.arguments.arrays import BadArgument, as_numbers, cast, first_outside, rows
 
 MAX_BITS = 52  # codes and whole genes stay exact as floats
@@ -39,7 +39,7 @@ def _compiled_as_pairs(bounds: Any) -> Any:
     return lambda bounds: as_numbers("bounds", bounds)
 
 
-@dual_check
+@jitable_check
 def as_bounds(bounds: Any, integers: bool) -> np.ndarray:
     """The lower and the upper bounds, as the two rows of a float64 array."""
     pairs = cast(_as_pairs(bounds), np.float64)
@@ -60,7 +60,7 @@ def as_bounds(bounds: Any, integers: bool) -> np.ndarray:
     return limits
 
 
-@dual_check
+@jitable_check
 def check_inside(name: str, x: np.ndarray, bounds: np.ndarray) -> None:
     n = bounds.shape[1]
     if x.shape[-1] != n:
@@ -72,7 +72,7 @@ def check_inside(name: str, x: np.ndarray, bounds: np.ndarray) -> None:
         raise BadArgument(message, i, rows(x)[row, i], row, name, bounds[0, i], bounds[1, i])
 
 
-@dual_check
+@jitable_check
 def bits_per_variable(codes: np.ndarray, bounds: np.ndarray) -> int:
     genes, n = codes.shape[-1], bounds.shape[1]
     if genes % n:

@@ -11,7 +11,7 @@ import numpy as np
 from numba import types
 from numba.core.errors import TypingError
 
-from fastga.jit.dual import compiles
+from fastga.jit.jitable import compiles
 from fastga.metrics import METRICS, Norm, dimensions
 from fastga.ops.arguments.arrays import as_integers
 from fastga.ops.arguments.costs import (

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastga.checks import choice
-from fastga.jit.dual import dual_check
+from fastga.jit.jitable import jitable_check
 from fastga.metrics import METRICS, Norm, dimensions
 from fastga.ops.arguments.arrays import BadArgument
 
@@ -56,7 +56,7 @@ def check_one_source(matrix: object, points: object, metric: str) -> None:
         raise ValueError("metric applies to points, not to a matrix")
 
 
-@dual_check
+@jitable_check
 def check_point_count(points: np.ndarray, n: int) -> None:
     if len(points) != n:
         raise BadArgument("tours of {0} cities need {0} points, not {1}", n, len(points))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastga.jit.dual import dual_check
+from fastga.jit.jitable import jitable_check
 from fastga.ops.arguments.arrays import (
     BadArgument,
     as_integers,
@@ -21,7 +21,7 @@ from fastga.ops.arguments.bounds import as_bounds, check_inside
 Pair = tuple[np.ndarray, np.ndarray]
 
 
-@dual_check
+@jitable_check
 def as_genomes(name: str, values: ArrayLike) -> np.ndarray:
     """One genome or a population, C-contiguous. Floats become float64; integers keep their type."""
     array = as_numbers(name, values)
@@ -32,13 +32,13 @@ def as_genomes(name: str, values: ArrayLike) -> np.ndarray:
     return cast(array, common_type(array))
 
 
-@dual_check
+@jitable_check
 def _check_shape(name: str, array: np.ndarray, shape: tuple[int, ...]) -> None:
     if array.shape != shape:
         raise BadArgument("{} must have shape {}, not {}", name, shape, array.shape)
 
 
-@dual_check
+@jitable_check
 def as_alike(a: ArrayLike, b: ArrayLike) -> Pair:
     """Two populations of one shape, in their common type."""
     x, y = as_genomes("a", a), as_genomes("b", b)
@@ -48,7 +48,7 @@ def as_alike(a: ArrayLike, b: ArrayLike) -> Pair:
     return cast(x, dtype), cast(y, dtype)
 
 
-@dual_check
+@jitable_check
 def as_bits(name: str, values: ArrayLike) -> np.ndarray:
     """Zeros and ones, as uint8."""
     array = as_genomes(name, values)
@@ -60,7 +60,7 @@ def as_bits(name: str, values: ArrayLike) -> np.ndarray:
     return cast(array, np.uint8)
 
 
-@dual_check
+@jitable_check
 def as_mask(values: ArrayLike, genomes: np.ndarray) -> np.ndarray:
     """A bit for each gene, with a row for each genome."""
     mask = as_bits("mask", values)
@@ -68,7 +68,7 @@ def as_mask(values: ArrayLike, genomes: np.ndarray) -> np.ndarray:
     return rows(mask)
 
 
-@dual_check
+@jitable_check
 def as_each(
     name: str, values: ArrayLike, genomes: np.ndarray, low: float, high: float
 ) -> np.ndarray:
@@ -79,7 +79,7 @@ def as_each(
     return cast(array, np.float64).reshape(array.size)
 
 
-@dual_check
+@jitable_check
 def as_sites(values: ArrayLike, genomes: np.ndarray) -> np.ndarray:
     """One position in each genome."""
     sites = as_integers("sites", values)
@@ -88,14 +88,14 @@ def as_sites(values: ArrayLike, genomes: np.ndarray) -> np.ndarray:
     return cast(sites, np.int64).reshape(sites.size)
 
 
-@dual_check
+@jitable_check
 def as_column(values: ArrayLike) -> np.ndarray:
     """One cut for each genome, in the form of several."""
     cuts = cast(as_integers("cuts", values), np.int64)
     return cuts.reshape(cuts.shape + (1,))  # noqa: RUF005 (Numba cannot unpack into a tuple)
 
 
-@dual_check
+@jitable_check
 def as_cuts(values: ArrayLike, genomes: np.ndarray) -> np.ndarray:
     """Any number of cuts for each genome, with shape (size, count)."""
     cuts = as_integers("cuts", values)
@@ -105,7 +105,7 @@ def as_cuts(values: ArrayLike, genomes: np.ndarray) -> np.ndarray:
     return cast(cuts, np.int64).reshape(len(rows(genomes)), cuts.shape[-1])
 
 
-@dual_check
+@jitable_check
 def as_bounded(x: ArrayLike, bounds: ArrayLike) -> Pair:
     """A population inside its bounds, as int64 or float64, and the bounds."""
     genomes = as_genomes("x", x)
@@ -114,7 +114,7 @@ def as_bounded(x: ArrayLike, bounds: ArrayLike) -> Pair:
     return cast(genomes, wide_type(genomes)), limits
 
 
-@dual_check
+@jitable_check
 def as_four_bounded(
     x: ArrayLike, leaders: ArrayLike, a: ArrayLike, b: ArrayLike, bounds: ArrayLike
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -131,7 +131,7 @@ def as_four_bounded(
     return cast(old, dtype), cast(best, dtype), cast(p, dtype), cast(q, dtype), limits
 
 
-@dual_check
+@jitable_check
 def as_basis(values: ArrayLike | None, n: int) -> np.ndarray:
     """Orthonormal axes as rows, stacked with their transpose; empty for the variables' own axes."""
     if values is None:

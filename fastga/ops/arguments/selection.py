@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastga.jit.dual import dual_check
+from fastga.jit.jitable import jitable_check
 from fastga.ops.arguments.arrays import (
     BadArgument,
     as_integers,
@@ -16,7 +16,7 @@ from fastga.ops.arguments.arrays import (
 _BELOW_ONE = 1 - 2**-53
 
 
-@dual_check
+@jitable_check
 def as_costs(fitness: ArrayLike, minimize: bool) -> np.ndarray:
     """Scores as float64 of which the lowest is the best."""
     scores = cast(as_numbers("fitness", fitness), np.float64)
@@ -27,7 +27,7 @@ def as_costs(fitness: ArrayLike, minimize: bool) -> np.ndarray:
     return scores if minimize else -scores
 
 
-@dual_check
+@jitable_check
 def as_draws(values: ArrayLike) -> np.ndarray:
     draws = cast(as_numbers("draws", values), np.float64)
     if first_outside(draws, 0.0, _BELOW_ONE) >= 0:
@@ -35,14 +35,14 @@ def as_draws(values: ArrayLike) -> np.ndarray:
     return draws
 
 
-@dual_check
+@jitable_check
 def as_count(k: int, size: int) -> int:
     count = as_integers("k", k)
     check_within("k", count, 0, size)
     return int(count.item())
 
 
-@dual_check
+@jitable_check
 def as_entrants(values: ArrayLike, size: int) -> np.ndarray:
     entrants = as_integers("entrants", values)
     if entrants.ndim != 2 or not entrants.shape[1]:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastga.jit.dual import dual_check
+from fastga.jit.jitable import jitable_check
 from fastga.ops.arguments.arrays import BadArgument, as_integers
 
 _INT32, _INT64 = np.dtype(np.int32), np.dtype(np.int64)
@@ -19,7 +19,7 @@ def as_tours(name: str, values: ArrayLike) -> np.ndarray:
     return np.ascontiguousarray(tours, _INT32)
 
 
-@dual_check
+@jitable_check
 def as_parents(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     first, second = as_tours("a", a), as_tours("b", b)
     if first.shape != second.shape:

@@ -14,7 +14,7 @@ from fastga.jit.decorators import allocating_kernel
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def dual(function: F) -> F:
+def jitable(function: F) -> F:
     """An entry point. Compiled callers get a kernel of the same text, which is cached on disk."""
     compiled = allocating_kernel(function)
     if is_jitted(compiled):  # the type holds the kernel only weakly
@@ -22,12 +22,12 @@ def dual(function: F) -> F:
     return function
 
 
-def dual_step(function: F) -> F:
+def jitable_step(function: F) -> F:
     """A step that entry points share. Copying it into each spares LLVM a pass over its callees."""
     return cast(F, register_jitable(inline="always")(function))
 
 
-def dual_check(function: F) -> F:
+def jitable_check(function: F) -> F:
     """A check of arguments that runs as it is written in both worlds."""
     return cast(F, register_jitable(function))
 
