@@ -22,6 +22,7 @@ from fastga.run.signals import Interrupts
 MAX_THREADS = 1024
 SAVE_INTERVAL = 1.0  # seconds between checkpoints, at least
 SAVE_SHARE = 0.015  # of the run's time may go to checkpoints
+SUCCESSES = ("target", "optimal")  # reasons to stop that hold even if the time has run out
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +75,10 @@ class Monitor:
         )
         self.callback = callback
         self.checkpoint = checkpoint
-        self.stop_reason: str | None = None
         self.generation = -1
         self.best = math.nan
+        self._reason: str | None = None
+        self._ended = False
         self._sign = -1.0 if maximize else 1.0
         self._better = np.fmax if maximize else np.fmin
         self._log = Log()
@@ -99,6 +101,7 @@ class Monitor:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._reason, self._ended = self.stop_reason, True
         if self._bar:
             self._bar.close()
         self._interrupts.release()
@@ -115,17 +118,25 @@ class Monitor:
     def history(self) -> History:
         return History(self._log.table.copy())
 
-    def stop(self, reason: str) -> None:
-        """End the search. The first reason given stands."""
-        self.stop_reason = self.stop_reason or reason
+    @property
+    def stop_reason(self) -> str | None:
+        """Why the search must end, or None. It does not change after the context is left."""
+        if self._reason or self._ended:
+            return self._reason
+        if self._interrupts.caught:
+            return "interrupted"
+        return "time_limit" if self.remaining <= 0 else None
 
     def stopped(self) -> bool:
         """Whether the search must end now. Cheap, and safe to ask from any thread."""
-        if self._interrupts.caught:
-            self.stop("interrupted")
-        elif self.remaining <= 0:
-            self.stop("time_limit")
         return self.stop_reason is not None
+
+    def stop(self, reason: str) -> None:
+        """End the search. An earlier reason stands, so a run that was cut off never "converged"."""
+        earlier = self.stop_reason
+        if earlier == "time_limit" and reason in SUCCESSES:
+            earlier = self._reason
+        self._reason = earlier or reason
 
     def record(
         self,

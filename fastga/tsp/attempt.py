@@ -85,7 +85,11 @@ class Attempt:
 
     def stopped(self) -> bool:
         monitor = self.monitor
-        if self.round < 0 and not monitor.stop_reason and monitor.seconds < GRACE:
+        if (
+            self.round < 0
+            and monitor.stop_reason in (None, "time_limit")
+            and monitor.seconds < GRACE
+        ):
             return False
         if monitor.remaining < self.reserve:
             monitor.stop("time_limit")
