@@ -34,8 +34,10 @@ def run(options: argparse.Namespace) -> int:
 def _classic() -> None:
     points = np.random.default_rng(0).random((MAX_TABULATED + 1, 2))
     for size in SIZES:
-        fastga.solve(points, population=size, generations=1)
-        fastga.solve(points[:GENES], population=size, generations=1, fixed_edges=[(1, 2)])
+        fastga.solve(points, method="classic", population=size, generations=1)
+        fastga.solve(
+            points[:GENES], method="classic", population=size, generations=1, fixed_edges=[(1, 2)]
+        )
 
 
 def _optimisers() -> None:

@@ -19,4 +19,5 @@ def held_karp(matrix: Any) -> np.ndarray:
     if len(problem) > MAX_CITIES:
         raise ValueError(f"the exact method takes up to {MAX_CITIES} cities, not {len(problem):,}")
     monitor = Monitor(threads=1)
-    return conclude(problem, search(problem, monitor, Method(exact_stops=MAX_CITIES)), monitor).tour
+    tour = search(problem, monitor, Method(exact_stops=MAX_CITIES))
+    return conclude(problem, tour, monitor, "eax").tour

@@ -23,6 +23,8 @@ class Result:
     stop_reason: str
     """optimal, converged, generations, time_limit, target, callback or interrupted."""
     problem: Problem
+    method: str
+    """eax or classic; local_search, from `improve`."""
 
     @property
     def names(self) -> list[Hashable] | None:
@@ -42,5 +44,5 @@ class Result:
         unit = " km" if self.problem.metric == "haversine" else ""
         return (
             f"{route} of {len(self.tour):,} {'city' if len(self.tour) == 1 else 'cities'}: "
-            f"length {length}{unit} in {self.seconds:.3g} s ({self.stop_reason})"
+            f"length {length}{unit} in {self.seconds:.3g} s by {self.method} ({self.stop_reason})"
         )

@@ -12,6 +12,7 @@ from fastga import checks
 from fastga.problem import Problem
 from fastga.run import Monitor, Status
 from fastga.tsp.inputs import as_problem
+from fastga.tsp.method import choose_method
 from fastga.tsp.plan import MOST_TOURS, Method
 from fastga.tsp.reduction import orient
 from fastga.tsp.result import Result
@@ -36,6 +37,7 @@ def solve(
     progress: bool = False,
     checkpoint: str | os.PathLike[str] | None = None,
     executor: Executor | None = None,
+    method: str | None = None,
     crossover: str | None = None,
     mutation: str | None = None,
     population: int | None = None,
@@ -57,9 +59,9 @@ def solve(
     the clock ends it, a `seed` gives the same tour for any number of `threads` and any `executor`.
     The same call resumes from its `checkpoint` file.
 
-    The method: edge assembly crossover, unless `crossover` ("pmx", "ox", "cx"), `mutation`
-    ("swap", "inversion"), `population`, `generations`, `crossover_rate` or `backend="numpy"` asks
-    for the classic genetic algorithm. `crossover="eax"` takes a `population` of its own.
+    The `method`: "eax", edge assembly crossover, or "classic", the textbook genetic algorithm.
+    The default is "eax", unless `crossover` ("pmx", "ox", "cx"), `mutation` ("swap", "inversion"),
+    `crossover_rate` or `backend="numpy"` is given. `population` and `generations` size either one.
     """
     monitor = Monitor(
         time_limit=time_limit,
@@ -82,32 +84,26 @@ def solve(
         threads=monitor.threads,
     )
     initial = None if initial_tour is None else problem.check_tour(initial_tour)
-    if isinstance(crossover, str):
-        checks.choice("crossover", crossover, ("eax", "pmx", "ox", "cx"))
-    classic: dict[str, Any] = {
+    operators: dict[str, Any] = {
         "crossover": crossover,
         "mutation": mutation,
-        "population": population,
-        "generations": generations,
         "crossover_rate": crossover_rate,
         "backend": backend,
     }
-    given = {name for name, value in classic.items() if value is not None}
-    given -= {"backend"} if backend == "numba" else set()
+    method = choose_method(operators | {"method": method})
     with monitor:
-        if given and crossover != "eax":
+        if method == "classic":
             from fastga.tsp.classic import solve_classic
 
-            tour = solve_classic(problem, monitor, initial, **classic)
+            sizes = {"population": population, "generations": generations}
+            tour = solve_classic(problem, monitor, initial, **operators, **sizes)
             tour = orient(problem, tour) if problem.closed else tour
-        elif misfits := given - {"crossover", "population"}:
-            raise ValueError(f"crossover='eax' takes no {' or '.join(sorted(misfits))}")
         else:
             if population is not None:
                 population = checks.whole("population", population, 2, MOST_TOURS)
                 population += population % 2
             tour = search(problem, monitor, Method(population), initial, executor)
-    return conclude(problem, tour, monitor)
+    return conclude(problem, tour, monitor, method)
 
 
 def improve(
@@ -128,10 +124,10 @@ def improve(
     initial = checked.check_tour(tour)
     with monitor:
         improved = search(checked, monitor, Method(local_only=True), initial)
-    return conclude(checked, improved, monitor)
+    return conclude(checked, improved, monitor, "local_search")
 
 
-def conclude(problem: Problem, tour: np.ndarray, monitor: Monitor) -> Result:
+def conclude(problem: Problem, tour: np.ndarray, monitor: Monitor, method: str) -> Result:
     """The result of a search that has ended; an error if its tour has a forbidden edge."""
     length, reason = problem.length(tour), monitor.stop_reason or "converged"
     if length == math.inf:
@@ -139,4 +135,4 @@ def conclude(problem: Problem, tour: np.ndarray, monitor: Monitor) -> Result:
             raise KeyboardInterrupt
         verdict = "exists" if reason == "optimal" else f"was found (stopped: {reason})"
         raise ValueError(f"no finite tour {verdict}: each one tried uses an edge whose cost is inf")
-    return Result(tour, length, monitor.history, monitor.seconds, reason, problem)
+    return Result(tour, length, monitor.history, monitor.seconds, reason, problem, method)

@@ -15,5 +15,5 @@ def warmup() -> None:
     solve(points[:5])
     solve(points[:300], closed=False, start=0)
     solve(matrix=points[:200].reshape(20, 20))
-    solve(points[:20], generations=2)
+    solve(points[:20], method="classic", generations=2)
     improve(points, np.argsort(np.floor(points[:, 0] * 100) + points[:, 1]), time_limit=0.5)
