@@ -95,7 +95,7 @@ def solve(
         if method == "classic":
             from fastga.tsp.classic import solve_classic
 
-            sizes = {"population": population, "generations": generations}
+            sizes: dict[str, Any] = {"population": population, "generations": generations}
             tour = solve_classic(problem, monitor, initial, **operators, **sizes)
             tour = orient(problem, tour) if problem.closed else tour
         else:
