@@ -42,7 +42,7 @@ def _count(edges: Nodes, low: Node, high: Node, change: int) -> None:
     free = -1
     for slot in range(SLOTS):
         if edges[low, slot, 0] == high:
-            edges[low, slot, 1] = max(0, edges[low, slot, 1] + change)
+            edges[low, slot, 1] = max(0, int(edges[low, slot, 1]) + change)
             return
         if free < 0 and edges[low, slot, 1] == 0:
             free = slot
