@@ -1,4 +1,4 @@
-"""The only place with Numba options: decorators, the cache, threads and random streams."""
+"""The only place with Numba's options and internals: decorators, cache, threads, random streams."""
 
 from fastga.jit.decorators import allocating_kernel, calling_kernel, helper, inline, kernel
 

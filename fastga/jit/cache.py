@@ -1,16 +1,17 @@
-"""Keep compiled kernels on disk.
+"""The files that hold compiled kernels.
 
-Numba's own cache falls short in two ways. It notices a change to a kernel's own file only, so here
-each module's kernels live in a folder named after the text of that module and of all the fastga
-modules that it imports, however indirectly. And its index file lets processes that start together
-give one data file to two signatures, so here there is no index: each file is named after what it
-holds and appears whole or not at all, which needs no lock.
+Numba's own cache notices a change to a kernel's own file only, so here each module has a folder
+named after its text and that of all the fastga modules that it imports, however indirectly. Numba's
+index file also lets processes that start together give one data file to two signatures, so here
+there is no index: each file is named after its key and appears whole or not at all, with no lock.
 """
 
 import hashlib
-import pickle
+import logging
+import os
 import re
 import sys
+import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -19,31 +20,91 @@ from typing import Any
 import numba
 import numpy as np
 import platformdirs
-from numba.core import config
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
-from numba.core.serialize import dumps
 
 from fastga.atomic import atomic_write
 
-_PACKAGE_PARENT = Path(__file__).parents[2]
+STALE_SECONDS = 30 * 86_400  # another version's folder is deleted after this long without use
+
+_PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^from (fastga[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-_config: Any = config
+_OUR_FILE = re.compile(r".+-[0-9a-f]{24}\.nbc(\.[0-9a-f]{8}\.part)?")
+_config: Any = getattr(numba, "config", None)
+_reported: list[Exception] = []
+
+
+class KernelFiles:
+    """The files of one function. Each starts with a checksum, as damaged code would crash."""
+
+    def __init__(self, function: Any) -> None:
+        self._function = function
+        self._folder = _folder(function.__module__)  # now, in case the source is edited later
+
+    def _path(self, key: object) -> Path:
+        function, code = self._function, self._function.__code__
+        name = _hash(repr((function.__qualname__, code.co_firstlineno, key)))[:24]
+        return _root() / self._folder / f"{code.co_name}-{name}.nbc"
+
+    def read(self, key: object) -> bytes:
+        path = self._path(key)
+        content = path.read_bytes()
+        if hashlib.sha256(content[32:]).digest() != content[:32]:
+            raise OSError(f"{path} is damaged")
+        with suppress(OSError):  # a read-only cache is still of use
+            os.utime(path.parent)
+        return content[32:]
+
+    def write(self, key: object, content: bytes) -> None:
+        path = self._path(key)
+        _prune()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(path) as file:
+            file.write(hashlib.sha256(content).digest() + content)
+
+
+def report_uncached(error: Exception) -> None:
+    """Say once why every run will compile."""
+    if not _reported:
+        _reported.append(error)
+        advice = "set NUMBA_CACHE_DIR" if isinstance(error, OSError) else "try an older Numba"
+        logging.getLogger("fastga").warning("compiled code cannot be kept (%s); %s", error, advice)
 
 
 @cache
-def cache_root() -> Path:
-    """The folder for all compiled kernels. It is made when the first is saved, if it can be."""
-    return (
-        Path(_config.CACHE_DIR or platformdirs.user_cache_dir()).absolute() / "fastga" / "kernels"
-    )
+def _root() -> Path:
+    with suppress(RuntimeError):  # with no home, platformdirs raises this or leaves ~ in the path
+        folder = _config.CACHE_DIR or platformdirs.user_cache_dir()
+        if _config.CACHE_DIR or os.path.isabs(folder):
+            return Path(folder, "fastga", "kernels").absolute()
+    raise OSError("there is no home directory")
 
 
 @cache
-def _source(module: str) -> str:
-    """The text of a module; empty for a name that is no module."""
-    stem = _PACKAGE_PARENT.joinpath(*module.split("."))
+def _prune() -> None:
+    """Delete stale folders. A process that loses one meanwhile only has to compile again."""
+    for folder in _root().glob("[0-9a-f]" * 16):
+        with suppress(OSError):
+            stale = folder.stat().st_mtime < time.time() - STALE_SECONDS
+            if stale and not folder.is_symlink() and folder.name not in _current_folders():
+                for name in filter(_OUR_FILE.fullmatch, os.listdir(folder)):
+                    (folder / name).unlink()
+                folder.rmdir()  # fails if it holds anything else
+
+
+@cache
+def _current_folders() -> set[str]:
+    """This version's folders, which may have been filled long ago, as in a container image."""
+    files = (file.relative_to(_PACKAGE.parent).with_suffix("") for file in _PACKAGE.rglob("*.py"))
+    return {_folder(".".join(file.parts).removesuffix(".__init__")) for file in files}
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+@cache
+def source(module: str) -> str:
+    """The text of a module of fastga; empty for any other name."""
+    stem = _PACKAGE.parent.joinpath(*module.split("."))
     files = (stem.with_suffix(".py"), stem / "__init__.py")
     return next((file.read_text("utf-8") for file in files if file.is_file()), "")
 
@@ -51,57 +112,15 @@ def _source(module: str) -> str:
 @cache
 def _imports(module: str) -> list[str]:
     found = []
-    for parent, names in _IMPORT.findall(_source(module)):
+    for parent, names in _IMPORT.findall(source(module)):
         found += [parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names))]
-    return [name for name in found if name != "fastga" and _source(name)]
+    return [name for name in found if name != "fastga" and source(name)]
 
 
 @cache
-def _digest(module: str) -> str:
+def _folder(module: str) -> str:
     modules = [module]
     for name in modules:
         modules += sorted(set(_imports(name)).difference(modules))
-    text = "".join(map(_source, modules)) + f"boundscheck={bool(_config.BOUNDSCHECK)}"
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-class _KernelCache(NullCache):
-    """One file for each signature of a function. A file that cannot be used costs a compilation."""
-
-    def __init__(self, function: Any, folder: Path) -> None:
-        self._function = function
-        self._folder = folder
-
-    def _file(self, signature: Any, codegen: Any) -> Path:
-        function = self._function
-        closure = [cell.cell_contents for cell in function.__closure__ or ()]
-        identity = (
-            (function.__qualname__, function.__code__.co_firstlineno, dumps(closure), signature),
-            (codegen.magic_tuple(), sys.version, numba.__version__, np.__version__),
-        )
-        digest = hashlib.sha256(repr(identity).encode()).hexdigest()[:24]
-        return self._folder / f"{function.__code__.co_name}-{digest}.nbc"
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)  # all that loading needs of a costly refresh()
-        try:
-            saved, payload = pickle.loads(self._file(sig, target_context.codegen()).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
-            return None
-        if saved != sig:  # two NamedTuples of one name print alike
-            return None
-        return CompileResult._rebuild(target_context, *payload)
-
-    def save_overload(self, sig: Any, cres: Any) -> None:
-        if cres.library.has_dynamic_globals:  # addresses mean nothing to another process
-            return
-        with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with atomic_write(self._file(sig, cres.codegen)) as file:
-                file.write(dumps((sig, cres._reduce())))
-
-
-def enable_cache(dispatcher: Any, module: str) -> None:
-    """Keep the dispatcher's code on disk, if its source is there to tell when it is stale."""
-    if _source(module):
-        dispatcher._cache = _KernelCache(dispatcher.py_func, cache_root() / _digest(module))
+    tools = sys.version, numba.__version__, np.__version__, bool(_config.BOUNDSCHECK)
+    return _hash("".join(map(source, modules)) + repr(tools))[:16]

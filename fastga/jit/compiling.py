@@ -4,24 +4,23 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
-from numba.core import event
+from fastga.jit.internals import listen
 
 
-class _Stopwatch(event.Listener):
+class _Stopwatch:
     """Adds up the time for which some thread is compiling or loading cached code."""
 
     def __init__(self) -> None:
         self.depth = 0
         self.since = self.total = 0.0
 
-    def on_start(self, event: Any) -> None:
+    def start(self) -> None:
         if self.depth == 0:
             self.since = time.perf_counter()
         self.depth += 1
 
-    def on_end(self, event: Any) -> None:
+    def end(self) -> None:
         if self.depth == 1:
             self.total += time.perf_counter() - self.since
         self.depth = max(0, self.depth - 1)
@@ -32,7 +31,9 @@ class _Stopwatch(event.Listener):
 
 
 _stopwatch = _Stopwatch()
-event.register("numba:compiler_lock", _stopwatch)
+_announcements: list[Callable[[], object]] = []
+listen("numba:compiler_lock", _stopwatch.start, _stopwatch.end)
+listen("numba:compile", lambda: _announcements and _announcements.pop()())
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_stopwatch.forget)
 
@@ -42,22 +43,11 @@ def clock() -> float:
     return (_stopwatch.since if _stopwatch.depth else time.perf_counter()) - _stopwatch.total
 
 
-class _Notice(event.Listener):
-    def __init__(self, announce: Callable[[], object]) -> None:
-        self.announce = announce
-        self.given = False
-
-    def on_start(self, event: Any) -> None:
-        if not self.given:
-            self.given = True
-            self.announce()
-
-    def on_end(self, event: Any) -> None:
-        pass
-
-
 @contextmanager
 def on_first_compile(announce: Callable[[], object]) -> Iterator[None]:
     """Call `announce` if the block has to compile something that is not in the cache."""
-    with event.install_listener("numba:compile", _Notice(announce)):
+    _announcements.append(announce)
+    try:
         yield
+    finally:
+        _announcements.clear()

@@ -9,24 +9,23 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import types
-from numba.core.typing.templates import infer_global
-from numba.extending import is_jitted, models, register_model
+from numba.extending import is_jitted
 
-from fastga.jit.cache import enable_cache
+from fastga.jit.cache import source
+from fastga.jit.internals import enable_cache, link, supported
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_COMMON: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
-_NO_ALLOCATION: dict[str, Any] = {**_COMMON, "_nrt": False}
-_NOT_FOR_PYTHON: dict[str, Any] = {"no_cpython_wrapper": True}
+_COMMON = {"error_model": "numpy", **supported(no_cfunc_wrapper=True)}
+_NO_ALLOCATION = _COMMON | supported(_nrt=False)
 
 
 def _entry(function: F, **options: Any) -> F:
     dispatcher = numba.njit(nogil=True, **options)(function)
-    if not is_jitted(dispatcher):  # NUMBA_DISABLE_JIT; random streams wrap round on purpose
+    if not is_jitted(dispatcher):  # NUMBA_DISABLE_JIT; random streams overflow on purpose
         return np.errstate(all="ignore")(function)
-    enable_cache(dispatcher, function.__module__)
+    if source(function.__module__):  # without it, nothing would tell when the code is stale
+        enable_cache(dispatcher)
     return cast(F, dispatcher)
 
 
@@ -54,30 +53,13 @@ def parallel_kernel(function: F) -> F:
     return _entry(function, parallel=True, **_COMMON)
 
 
-class _Step(types.Dispatcher):
-    """A helper's type. Numba would compile a copy for each constant that a helper is given."""
-
-    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
-        return super().get_call_type(context, tuple(map(types.unliteral, args)), kws)
-
-
-register_model(_Step)(models.OpaqueModel)
-_steps: list[Any] = []  # Numba's types hold their dispatchers weakly
-
-
-def _step(function: F, **options: Any) -> F:
-    """Like `register_jitable`, but not compiled anew for each kind of caller."""
-    _steps.append(numba.njit(**options, **_NO_ALLOCATION, **_NOT_FOR_PYTHON)(function))
-    if is_jitted(_steps[-1]):
-        infer_global(function, _Step(_steps[-1]))
+def helper(function: F, forceinline: bool = False) -> F:
+    """A step of a kernel. It can neither create nor return an array."""
+    options = _NO_ALLOCATION | supported(no_cpython_wrapper=True, forceinline=forceinline)
+    link(function, numba.njit(**options)(function), helper=True, **options)
     return function
 
 
-def helper(function: F) -> F:
-    """A step of a kernel. It can neither create nor return an array."""
-    return _step(function, forceinline=False)
-
-
 def inline(function: F) -> F:
-    """A helper so hot that it is copied into each caller."""
-    return _step(function, forceinline=True)
+    """A helper that is called so often that it is copied into each caller."""
+    return helper(function, forceinline=True)

@@ -6,19 +6,17 @@ From Python they accept anything array-like and explain their errors, which a ke
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from numba import types
-from numba.extending import is_jitted, overload, register_jitable
+from numba.extending import overload, register_jitable
 
 from fastga.jit.decorators import allocating_kernel
+from fastga.jit.internals import link
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 def jitable(function: F) -> F:
     """An entry point. Compiled callers get a kernel of the same text, which is cached on disk."""
-    compiled = allocating_kernel(function)
-    if is_jitted(compiled):  # the type holds the kernel only weakly
-        vars(function).update(_numba_type_=types.Dispatcher(compiled), _compiled=compiled)
+    link(function, allocating_kernel(function), helper=False, error_model="numpy")
     return function
 
 
@@ -28,7 +26,7 @@ def jitable_step(function: F) -> F:
 
 
 def jitable_check(function: F) -> F:
-    """A check of arguments that runs as it is written in both worlds."""
+    """A check of arguments that runs as it is written, both in Python and compiled."""
     return cast(F, register_jitable(function))
 
 

@@ -20,6 +20,7 @@ from numba.extending import overload
 
 from fastga.jit.compiling import clock
 from fastga.jit.decorators import allocating_kernel, inline, parallel_kernel
+from fastga.jit.threads import available_cores
 
 MIN_PARALLEL_WORK = 40_000  # in steps of about a nanosecond
 
@@ -30,29 +31,30 @@ class _Pool:
     """Admits one caller at a time to Numba's threads, while they are safe and worth waking."""
 
     def __init__(self) -> None:
-        self.door = threading.Lock()
+        self.lock = threading.Lock()
         self.delay = 0.0  # seconds that a recent job was kept waiting for a core
         self.delayed_at = 0.0
 
     def close(self) -> None:
-        self.door.acquire(blocking=False)
+        self.lock.acquire(blocking=False)
 
     def congested(self, work: int) -> bool:
         return work * 1e-9 < self.delay and clock() < self.delayed_at + 50 * self.delay
 
-    def run(self, loop: Callable[..., Any], work: int, args: tuple[Any, ...], most: int) -> Any:
-        """Run a threaded loop. The caller holds the door."""
-        available = numba.get_num_threads()
-        if self.congested(work):  # the serial twin would do too, but may have yet to be compiled
-            numba.set_num_threads(1)
-            try:
-                return loop(1, *args)
-            finally:
+    def run(self, loop: Callable[..., Any], work: int, args: tuple[Any, ...], parts: int) -> Any:
+        """Run a threaded loop. The caller holds the lock."""
+        available, start = numba.get_num_threads(), clock()
+        if self.congested(work):  # the serial version would do too, but may not be compiled yet
+            parts = 1
+        if parts < available:  # idle threads would spin, and use up a CPU quota
+            numba.set_num_threads(parts)
+        try:
+            return loop(parts, *args)
+        finally:
+            if parts < available:
                 numba.set_num_threads(available)
-        start = clock()
-        result = loop(min(most, available), *args)
-        self.record(work, clock() - start)
-        return result
+            if parts > 1:
+                self.record(work, clock() - start)
 
     def record(self, work: int, seconds: float) -> None:
         if seconds > 1e-3 + 4 * work * 1e-9:
@@ -61,7 +63,7 @@ class _Pool:
 
 @cache
 def _launch_threads() -> None:
-    """Numba fixes multiprocessing's start method as it starts; that choice is the program's."""
+    """Start Numba's threads, and undo its side effect of fixing multiprocessing's start method."""
     import multiprocessing
 
     chosen = multiprocessing.get_start_method(allow_none=True)
@@ -95,13 +97,13 @@ def parallel(loop: Callable[..., Any]) -> Callable[..., Any]:
     serial, threaded = allocating_kernel(loop), parallel_kernel(twin)
 
     def run(work: int, *args: Any, threads: int | None = None) -> Any:
-        if work >= MIN_PARALLEL_WORK and threads != 1 and _pool.door.acquire(blocking=False):
+        if work >= MIN_PARALLEL_WORK and threads != 1 and _pool.lock.acquire(blocking=False):
             try:
                 _launch_threads()
-                if (available := numba.get_num_threads()) > 1:
-                    return _pool.run(threaded, work, args, threads or available)
+                if (parts := min(threads or available_cores(), numba.get_num_threads())) > 1:
+                    return _pool.run(threaded, work, args, parts)
             finally:
-                _pool.door.release()
+                _pool.lock.release()
         return serial(1, *args)
 
     def compiled_run(work: int, *args: Any) -> Any:
@@ -110,11 +112,6 @@ def parallel(loop: Callable[..., Any]) -> Callable[..., Any]:
     compiled_run.__qualname__ = f"{loop.__qualname__}_compiled"  # it names the machine code
     overload(run, strict=False)(lambda work, *args: compiled_run)
     return run
-
-
-def starts_threads(compiled: Any) -> bool:
-    """Whether an uncached kernel enters the pool, itself or through a callee. Pools do not nest."""
-    return any("numba_parallel_for" in code for code in compiled.inspect_llvm().values())
 
 
 @inline

@@ -6,8 +6,7 @@ Legs are added in tour order, the closing leg last, so every caller gets the sam
 from typing import Any
 
 import numpy as np
-from numba import prange, types
-from numba.core.errors import TypingError
+from numba import TypingError, prange, types
 from numpy import uint32 as index
 from numpy.typing import ArrayLike
 

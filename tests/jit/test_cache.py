@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -40,10 +41,11 @@ def project(tmp_path):
 
 
 def start(project, code, cache="cache"):
+    environment = {"NUMBA_CACHE_DIR": cache and str(project / cache), "PYTHONPATH": str(project)}
     return subprocess.Popen(
         [sys.executable, "-B", "-W", "error", "-c", code],
         cwd=project,
-        env={**os.environ, "NUMBA_CACHE_DIR": str(project / cache), "PYTHONPATH": str(project)},
+        env=os.environ | environment,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
@@ -64,19 +66,61 @@ def test_a_kernel_is_reused_until_its_callee_changes(project):
     assert run(project, REPORT) == ["6", "0"]
 
 
-def test_a_truncated_file_is_replaced(project):
+@pytest.mark.parametrize("damage", ["truncated", "zeroed"])
+def test_a_damaged_file_is_replaced(project, damage):
     run(project, REPORT)
     (file,) = (project / "cache").rglob("*.nbc")
     whole = file.read_bytes()
-    file.write_bytes(whole[: len(whole) // 2])
+    cut = len(whole) // 8  # in the machine code, so that the pickle around it stays valid
+    rest = bytes(512) + whole[cut + 512 :] if damage == "zeroed" else b""
+    file.write_bytes(whole[:cut] + rest)
     assert run(project, REPORT) == ["2", "0"]
-    assert len(file.read_bytes()) > 0.9 * len(whole)
+    assert run(project, REPORT) == ["2", "1"]
 
 
-def test_kernels_run_with_nowhere_to_keep_them(project):
+def test_only_our_own_long_unused_files_of_other_versions_are_pruned(project):
+    run(project, REPORT)
+    (current,) = project.glob("cache/fastga/kernels/*")
+    ours, elsewhere = f"bump-{'0' * 24}.nbc", project / "elsewhere"
+    stale, recent, mixed, link = (current.with_name(digit * 16) for digit in "1234")
+    foreign = current.with_name("notes")
+    for folder in (stale, recent, mixed, foreign, elsewhere):
+        folder.mkdir()
+        (folder / ours).touch()
+    (stale / f".{ours}.0123abcd.part").touch()
+    (mixed / "mine.nbc").touch()
+    link.symlink_to(elsewhere)
+    for folder in (current, stale, mixed, foreign, elsewhere):
+        os.utime(folder, (0, time.time() - 31 * 86_400))
+    (project / "fastga" / "other.py").write_text(CALLER + "# another module")
+    run(project, REPORT.replace("caller", "other"))
+    assert not stale.exists() and os.listdir(mixed) == ["mine.nbc"]
+    assert all((folder / ours).exists() for folder in (recent, foreign, elsewhere))
+    assert run(project, REPORT) == ["2", "1"]
+    assert current.stat().st_mtime > time.time() - 86_400  # other versions see that it is in use
+
+
+def test_kernels_run_with_nowhere_to_keep_them(project, capfd):
     (project / "blocked").touch()  # unlike a folder's permissions, this stops root too
     assert run(project, REPORT, cache="blocked/cache") == ["2", "0"]
     assert not list(project.rglob("*.nb?"))
+    assert "set NUMBA_CACHE_DIR" in capfd.readouterr().err
+
+
+HOMELESS = """
+import os, pwd
+for name in ("HOME", "XDG_CACHE_HOME"):
+    os.environ.pop(name, None)
+pwd.getpwuid = {}.__getitem__
+"""
+OLDER_PLATFORMDIRS = "import platformdirs; platformdirs.user_cache_dir = lambda: '~/.cache'\n"
+
+
+@pytest.mark.parametrize("setting", [HOMELESS, OLDER_PLATFORMDIRS], ids=["raises", "gives ~"])
+def test_kernels_run_with_no_home_directory(project, capfd, setting):
+    assert run(project, setting + REPORT, cache="") == ["2", "0"]
+    assert not list(project.rglob("*.nb?"))
+    assert "no home directory" in capfd.readouterr().err
 
 
 def test_processes_that_save_at_the_same_moment_keep_their_own_signatures(project):

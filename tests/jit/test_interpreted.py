@@ -9,12 +9,28 @@ import fastga
 
 RUNS = """
 import numpy as np
-from fastga import Integer, Permutation, Real, minimize, solve
+from fastga import Binary, Integer, Permutation, Real, improve, minimize, solve
 
 box = [(0, 9)] * 7
-for space in (Real(box), Real(box, bits=12), Integer(box), Permutation(7)):
-    print(minimize(lambda x: x @ np.arange(7), space, generations=3, seed=1).fun)
-print(round(solve(np.random.default_rng(0).random((9, 2)), seed=1).length, 9))
+for space in (Real(box), Real(box, bits=12), Integer(box), Binary(300), Permutation(7)):
+    print(round(minimize(lambda x: x @ np.arange(len(x)), space, generations=3, seed=1).fun, 6))
+
+rng = np.random.default_rng(0)
+points, costs = rng.random((30, 2)), rng.integers(1, 2**30, (20, 20), np.int32)
+for options in (
+    {"source": points[:9]},
+    {"source": np.round(points * 100), "metric": "manhattan"},
+    {"source": points * 80, "metric": "haversine", "closed": False, "start": 3},
+    {"source": points, "fixed_edges": [(1, 2), (2, 7)]},
+    {"matrix": costs + costs.T},
+    {"matrix": (costs % 250).astype(np.uint8)},
+    {"matrix": np.where(costs % 5, costs, np.inf)},
+    {"matrix": costs, "crossover": "pmx", "generations": 3, "closed": False},
+    {"source": points, "crossover": "ox", "generations": 3, "fixed_edges": [(1, 2)]},
+):
+    result = solve(**options, population=6, seed=1)
+    print(round(result.length, 6), result.tour, len(result.history))
+print(improve(points, range(30)).tour)
 """
 
 

@@ -3,11 +3,12 @@
 from concurrent.futures import Executor
 
 from fastga import checks
-from fastga.ga.fitness.compiled import in_compiled_loop, is_compiled
+from fastga.ga.fitness.compiled import in_compiled_loop
 from fastga.ga.fitness.interpreted import all_at_once, decoder, on_executor, one_by_one
 from fastga.ga.fitness.objective import Objective
 from fastga.ga.loop import Evaluate
 from fastga.ga.spaces import Space
+from fastga.jit.internals import is_nopython
 from fastga.run import Monitor
 
 __all__ = ["Objective", "evaluator"]
@@ -29,6 +30,6 @@ def evaluator(
         return on_executor(objective, decode, sign, monitor, executor)
     if objective.vectorized:
         return all_at_once(objective, decode, sign)
-    if compiled and is_compiled(objective.func):
+    if compiled and is_nopython(objective.func):
         return in_compiled_loop(objective, space, sign, monitor)
     return one_by_one(objective, decode, sign, monitor)

@@ -10,16 +10,15 @@ from types import FunctionType
 from typing import Any
 
 import numpy as np
-from numba import prange
-from numba.core.dispatcher import Dispatcher
-from numba.core.errors import TypingError
+from numba import TypingError, prange
 
 from fastga.ga.fitness.objective import Objective
 from fastga.ga.loop import Evaluate
 from fastga.ga.spaces import Real, Space
 from fastga.jit import calling_kernel
 from fastga.jit.compiling import clock
-from fastga.jit.parallel import parallel, share, starts_threads
+from fastga.jit.internals import starts_threads
+from fastga.jit.parallel import parallel, share
 from fastga.ops.gene_rows import decode_row
 from fastga.ops.permutation_rows import copy_row
 from fastga.run import Monitor
@@ -64,7 +63,7 @@ def _loop(
 
 @lru_cache(64)
 def _loop_for(
-    function: Dispatcher, coded: bool, point: type
+    function: Callable[..., Any], coded: bool, point: type
 ) -> tuple[Callable[..., int], Callable[[], bool]]:
     """The loop, and a test of whether the function, once it has run, uses threads of its own."""
     # Under a name that is no module's, the loop stays out of the disk cache.
@@ -72,10 +71,6 @@ def _loop_for(
     constants |= {"CODED": coded, "POINT": point}
     constants["attempt"] = caller = calling_kernel(FunctionType(_attempt.__code__, constants))
     return parallel(FunctionType(_loop.__code__, constants)), cache(partial(starts_threads, caller))
-
-
-def is_compiled(function: object) -> bool:
-    return isinstance(function, Dispatcher) and not function.targetoptions.get("forceobj")
 
 
 def in_compiled_loop(objective: Objective, space: Space, sign: float, monitor: Monitor) -> Evaluate:

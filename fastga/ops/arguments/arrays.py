@@ -7,9 +7,7 @@ a compiled form beside it. A check that uses only these, NumPy and `BadArgument`
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.core.errors import TypingError
-from numba.np.numpy_support import as_dtype
+from numba import TypingError, types
 from numpy.typing import ArrayLike, DTypeLike
 
 from fastga.jit.jitable import compiles, jitable_check
@@ -88,7 +86,7 @@ def common_type(*arrays: np.ndarray) -> np.dtype:
 
 @compiles(common_type)
 def _common_type(*arrays: Any) -> Any:
-    dtype = _common([as_dtype(array.dtype) for array in arrays], wide=False)
+    dtype = _common([np.dtype(str(array.dtype)) for array in arrays], wide=False)
     return lambda *arrays: dtype
 
 
@@ -99,7 +97,7 @@ def wide_type(*arrays: np.ndarray) -> np.dtype:
 
 @compiles(wide_type)
 def _wide_type(*arrays: Any) -> Any:
-    dtype = _common([as_dtype(array.dtype) for array in arrays], wide=True)
+    dtype = _common([np.dtype(str(array.dtype)) for array in arrays], wide=True)
     return lambda *arrays: dtype
 
 

@@ -8,8 +8,7 @@ plain loops with constant messages.
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.core.errors import TypingError
+from numba import TypingError, types
 
 from fastga.jit.jitable import compiles
 from fastga.metrics import METRICS, Norm, dimensions

@@ -1,0 +1,126 @@
+"""Every use of Numba's internals. Each has a fallback, so a new Numba costs speed at worst.
+
+Nothing private is imported at the top level. A change can raise any exception, so all are caught.
+"""
+
+import inspect
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import numba
+from numba import types
+from numba.extending import is_jitted, models, register_jitable, register_model
+
+from fastga.jit.cache import KernelFiles, report_uncached
+
+
+def supported(**options: Any) -> dict[str, Any]:
+    """Those of some undocumented compiler options that Numba still has. They only affect speed."""
+    with suppress(Exception):
+        from numba.core.cpu import CPUTargetOptions
+
+        return {name: value for name, value in options.items() if hasattr(CPUTargetOptions, name)}
+    return {}
+
+
+@cache
+def _helper_type() -> Any:
+    """A type for helpers. Numba's own would compile a copy for each constant argument."""
+    unliteral = types.unliteral
+
+    class Helper(types.Dispatcher):
+        def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+            return super().get_call_type(context, tuple(map(unliteral, args)), kws)
+
+    inherited = inspect.getfullargspec(types.Dispatcher.get_call_type).args
+    if inherited != ["self", "context", "args", "kws"]:
+        raise TypeError("Numba types calls in another way")
+    register_model(Helper)(models.OpaqueModel)
+    return Helper
+
+
+def link(function: Any, dispatcher: Any, *, helper: bool, **options: Any) -> None:
+    """Make compiled code call `dispatcher` in place of the plain `function`.
+
+    The fallback compiles the function again, with `options`, for each kind of caller.
+    """
+    if not is_jitted(dispatcher):  # NUMBA_DISABLE_JIT
+        return
+    with suppress(Exception):
+        kind = (_helper_type() if helper else types.Dispatcher)(dispatcher)
+        function._numba_type_, function._compiled = kind, dispatcher  # the type holds it weakly
+        if numba.typeof(function) is kind:
+            return
+    vars(function).pop("_numba_type_", None)
+    register_jitable(**options)(function)
+
+
+@cache
+def _cache_type() -> Any:
+    from numba.core.caching import NullCache
+    from numba.core.compiler import CompileResult
+    from numba.core.runtime import rtsys
+    from numba.core.serialize import dumps
+
+    class Cache(NullCache):
+        def __init__(self, function: Any) -> None:
+            self.files, self.cells = KernelFiles(function), function.__closure__ or ()
+
+        def key(self, signature: Any, codegen: Any) -> object:
+            return signature, dumps([c.cell_contents for c in self.cells]), codegen.magic_tuple()
+
+        def load_overload(self, *args: Any, **_: Any) -> Any:
+            with suppress(Exception):
+                signature, context = args
+                rtsys.initialize(context)  # all that loading needs of a costly refresh()
+                saved, code = pickle.loads(self.files.read(self.key(signature, context.codegen())))
+                if saved == signature:  # two NamedTuples of one name have one key
+                    return CompileResult._rebuild(context, *code)
+
+        def save_overload(self, *args: Any, **_: Any) -> None:
+            try:
+                signature, result = args
+                if not result.library.has_dynamic_globals:  # addresses of this process only
+                    code = dumps((signature, result._reduce()))
+                    self.files.write(self.key(signature, result.codegen), code)
+            except Exception as error:
+                report_uncached(error)
+
+    return Cache
+
+
+def enable_cache(dispatcher: Any) -> None:
+    """Keep the dispatcher's code on disk. The fallback compiles it in each process."""
+    try:
+        dispatcher._cache = _cache_type()(dispatcher.py_func)
+    except Exception as error:
+        report_uncached(error)
+
+
+def listen(kind: str, start: Callable[[], object], end: Callable[[], object] = bool) -> None:
+    """Call `start` and `end` around each of the compiler's events of a kind, or else never."""
+    with suppress(Exception):
+        from numba.core import event
+
+        methods = {"on_start": lambda *_: start(), "on_end": lambda *_: end()}
+        event.register(kind, type("Listener", (event.Listener,), methods)())
+
+
+def is_nopython(function: Any) -> bool:
+    """Whether compiled code can call a function. In doubt, no: Python can call any."""
+    with suppress(Exception):
+        return is_jitted(function) and not function.targetoptions.get("forceobj")
+    return False
+
+
+def starts_threads(dispatcher: Any) -> bool:
+    """Whether an uncached kernel or a callee uses Numba's threads. In doubt, yes: never nest."""
+    with suppress(Exception):
+        from numba.np.ufunc import parallel
+
+        if (symbol := "numba_parallel_for") in inspect.getsource(parallel):
+            return any(symbol in code for code in dispatcher.inspect_llvm().values())
+    return True
