@@ -6,12 +6,19 @@ import os
 import sys
 from pathlib import Path
 
+if sys.platform == "linux":
+    import resource
+
 MAX_CITIES = 50_000_000
 MAX_MATRIX_CITIES = 50_000
 MAX_COORDINATE = 1e100  # squares and sums stay finite
 MIN_SPAN = 1e-140  # of the coordinates, unless it is 0: squares of the gaps do not vanish
 MAX_FILE_BYTES = 4 * 10**9  # after decompression
-MAX_LINE_CHARACTERS = 40 * MAX_MATRIX_CITIES  # in a table
+MAX_TABLE_LINE_BYTES = 40 * MAX_MATRIX_CITIES
+MAX_TABLE_COLUMNS = MAX_MATRIX_CITIES + 100  # a matrix and its labels
+MAX_TSPLIB_LINE_BYTES = 10**8  # a whole matrix or tour may stand on one line
+MAX_TSPLIB_KEYWORDS = 10_000
+MAX_EMPTY_LINES = 2_000_000  # with no number; a spreadsheet may export all its 1,048,576 rows
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -29,12 +36,32 @@ def machine_memory() -> float:
 
 
 def require_memory(size: float, purpose: str) -> None:
-    """Refuse work that needs `size` bytes if the machine has fewer."""
-    if size > machine_memory():
+    """Refuse work that needs `size` bytes if this process cannot have them."""
+    if size > (available := min(machine_memory(), _free_address_space())):
         raise ValueError(
             f"{purpose} needs {size / 1e9:,.1f} GB of memory; "
-            f"this machine has {machine_memory() / 1e9:,.1f} GB"
+            f"only {available / 1e9:,.1f} GB is available"
         )
+
+
+def _free_address_space() -> float:
+    """What is left of the cap that `ulimit -v` or a job scheduler has set."""
+    if sys.platform != "linux":
+        return math.inf
+    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if cap == resource.RLIM_INFINITY:
+        return math.inf
+    return cap - int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+
+
+def check_file_size(size: int, memory: int) -> None:
+    """Refuse a file of `size` bytes or more, which takes `memory` bytes to read."""
+    if size > MAX_FILE_BYTES:
+        raise ValueError(
+            f"the data takes at least {size / 1e9:,.1f} GB; "
+            f"the limit is {MAX_FILE_BYTES / 1e9:g} GB"
+        )
+    require_memory(memory, "reading it")
 
 
 def check_points_size(cities: int, dimensions: int) -> None:

@@ -3,15 +3,23 @@
 import csv
 import difflib
 import functools
+import hashlib
 import os
+import time
 from pathlib import Path
 
+import platformdirs
+
+from fastga.atomic import atomic_write
 from fastga.io import read
 from fastga.problem import Problem
 
 __all__ = ["best_length", "load", "names", "path"]
 
 _EXAMPLE = "europe"
+_TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504)
+_RETRY_PAUSES = (0.5, 1.0, 2.0)  # seconds
+_TIMEOUT = 30  # seconds of silence from the server
 
 
 def names() -> list[str]:
@@ -41,7 +49,7 @@ def path(name: str) -> Path:
     folder = os.environ.get("FASTGA_DATA")
     if folder and (local := Path(folder, file).expanduser()).is_file():
         return local
-    return _download(entry["url"], file, entry["sha256"])
+    return _cached(entry["url"], file, entry["sha256"])
 
 
 @functools.cache
@@ -58,13 +66,35 @@ def _entry(name: str) -> dict[str, str]:
     return catalog()[name]
 
 
-def _download(url: str, file: str, sha256: str) -> Path:
-    import pooch
-
-    cache = pooch.os_cache("fastga") / "datasets"
+def _cached(url: str, file: str, sha256: str) -> Path:
+    cached = platformdirs.user_cache_path("fastga") / "datasets" / file
     try:
-        return Path(pooch.retrieve(url, f"sha256:{sha256}", file, cache))
-    except (OSError, ValueError) as error:  # ValueError is how pooch reports a wrong checksum
+        if not (cached.is_file() and hashlib.sha256(cached.read_bytes()).hexdigest() == sha256):
+            content = _download(url)
+            if hashlib.sha256(content).hexdigest() != sha256:
+                raise OSError("its SHA256 is not the one in the catalogue")
+            cached.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_write(cached) as copy:
+                copy.write(content)
+    except OSError as error:  # which includes the errors of requests
         raise OSError(
             f"could not fetch {url} ({error}); put {file} in a folder and set FASTGA_DATA to it"
         ) from None
+    return cached
+
+
+def _download(url: str) -> bytes:
+    """The content at `url`. A busy server or a broken connection is tried again."""
+    import requests  # slow to import
+
+    pauses = iter(_RETRY_PAUSES)
+    while True:
+        try:
+            response = requests.get(url, timeout=_TIMEOUT)
+            response.raise_for_status()
+            return response.content
+        except requests.RequestException as error:
+            transient = error.response is None or error.response.status_code in _TRANSIENT_STATUSES
+            if not transient or (pause := next(pauses, None)) is None:
+                raise
+            time.sleep(pause)

@@ -4,43 +4,54 @@ import io
 import math
 import os
 import tokenize
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.lib import format as npy
 
+from fastga.limits import check_file_size
 from fastga.problem import Problem
 from fastga.problem.arrays import looks_like_matrix
+from fastga.problem.columns import Wanted
 
 
 def parse_npy(
-    data: bytes, path: str | os.PathLike[str], metric: str | None, columns: Any, matrix: bool
+    blocks: Iterator[bytes],
+    path: str | os.PathLike[str],
+    metric: str | None,
+    columns: Wanted,
+    matrix: bool,
 ) -> Problem:
     """Points, or a matrix if the array is square or condensed and no metric is given."""
-    array = _array(data)
+    array = _array(blocks)
     if columns is not None:
-        from fastga.problem.frames import frame_points
+        from fastga.problem.frames import frame_points  # pandas is slow to import
 
         values, names, metric, table = frame_points(array, metric, columns)
-        return Problem(values, metric=metric or "euclidean", names=names, table=table, path=path)
-    real = array.dtype.kind in "biuf" and array.ndim > 0
+        return Problem(values, metric=metric, names=names, table=table, path=path)
+    real = array.dtype.kind in "biuf"
     if matrix or (real and metric is None and (array.ndim == 1 or looks_like_matrix(array))):
         return Problem(matrix=array, metric=metric, path=path)
     return Problem(array, metric=metric, path=path)
 
 
-def _array(data: bytes) -> np.ndarray:
-    """The array, once its header is known not to promise more than the file holds."""
-    file = io.BytesIO(data)
+def _array(blocks: Iterator[bytes]) -> np.ndarray:
+    """The array. Its size is checked from the header, before the data is read."""
+    head = io.BytesIO(next(blocks))
     try:
-        first = npy.read_magic(file) == (1, 0)
-        shape, _, dtype = (npy.read_array_header_1_0 if first else npy.read_array_header_2_0)(file)
+        first = npy.read_magic(head) == (1, 0)
+        read_header = npy.read_array_header_1_0 if first else npy.read_array_header_2_0
+        shape, fortran, dtype = read_header(head)
     except (SyntaxError, TypeError, tokenize.TokenError):
         raise ValueError("the .npy header is damaged") from None
     if dtype.kind not in "biufcV" or dtype.hasobject or not dtype.itemsize or not shape:
         raise ValueError(f"the file must hold an array of numbers, not {dtype} of shape {shape}")
-    needed, held = math.prod(shape) * dtype.itemsize, len(data) - file.tell()
-    if needed != held:
-        raise ValueError(f"the shape {shape} needs {needed:,} bytes, but there are {held:,}")
-    file.seek(0)
-    return npy.read_array(file, allow_pickle=False)
+    needed = math.prod(shape) * dtype.itemsize
+    check_file_size(needed, memory=2 * needed)
+    data = bytearray(head.read())
+    while len(data) <= needed and (block := next(blocks, None)):
+        data += block
+    if len(data) != needed:
+        held = "more" if len(data) > needed else f"{len(data):,}"
+        raise ValueError(f"the shape {shape} needs {needed:,} bytes, but there are {held}")
+    return np.frombuffer(data, dtype).reshape(shape, order="F" if fortran else "C")

@@ -2,10 +2,11 @@
 
 import gzip
 import io
+import itertools
 import os
 import re
 import zlib
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -21,12 +22,16 @@ from fastga.problem import Problem
 
 # Reading holds the bytes, their text, its lines and the numbers, all at once.
 _MEMORY_PER_BYTE, _MEMORY_PER_LINE = 5, 100
-# How other formats begin. Some would pass for a table.
+# No longer than a line may be, so that only a line that spans blocks needs measuring.
+_BLOCK_BYTES = 1 << 20
+_HEAD_BYTES = 1 << 16  # in which a TSPLIB file has its first keywords
+# How formats that fastga does not read begin. Some would pass for a table.
+_TEXT_START = rb"(?:\xef\xbb\xbf)?\s*+"
 _FOREIGN = {
-    "a workbook or an archive": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
-    "JSON or XML": re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*[\[{]|\{\s*"|<\?xml)'),
+    "a workbook or a zip archive": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "JSON": _TEXT_START + rb'(?:\[\s*+[\[{]|\{\s*+")',
+    "XML (such as GPX or KML)": _TEXT_START + rb"<(?:\?xml|gpx|kml)\b",
 }
-_HEAD_BYTES = 1 << 16
 
 
 def read(
@@ -54,20 +59,16 @@ def read(
         choice("decimal", decimal, (".", ","))
     if matrix and columns is not None:
         raise ValueError("columns= names coordinates, which a matrix does not have")
-    with _blaming(path):
-        data = _contents(path)
-        for kind, signature in _FOREIGN.items():
-            if signature.match(data):
-                raise ValueError(f"this is {kind}; save the table in it as CSV in UTF-8")
-        if data.startswith(np.lib.format.MAGIC_PREFIX):
-            problem = parse_npy(data, path, metric, columns, matrix)
-        elif tsplib.is_tsplib(_text(data[:_HEAD_BYTES], encoding, "replace")):
-            if columns is not None:
-                raise ValueError("columns= applies to tables, and this is a TSPLIB file")
+    with _blocks(path) as (head, blocks):
+        if head.startswith(np.lib.format.MAGIC_PREFIX):
+            problem = parse_npy(blocks, path, metric, columns, matrix)
+        elif tsplib.is_tsplib(_text(head, encoding, "replace")):
             # Only comments can hold anything but ASCII.
-            problem = tsplib.parse_problem(_text(data, encoding, "replace"), path, metric)
+            text = _text(_join(blocks, limits.MAX_TSPLIB_LINE_BYTES), encoding, "replace")
+            problem = tsplib.parse_problem(text, path, metric, columns)
         else:
-            problem = parse_table(_text(data, encoding), path, metric, columns, matrix, decimal)
+            text = _text(_join(blocks, limits.MAX_TABLE_LINE_BYTES), encoding)
+            problem = parse_table(text, path, metric, columns, matrix, decimal)
         if matrix and problem.matrix is None:
             raise ValueError("this file holds points, not a matrix")
     return problem.replace(closed=closed, start=start, end=end, fixed_edges=fixed_edges)
@@ -75,49 +76,55 @@ def read(
 
 def read_tour(path: str | os.PathLike[str]) -> np.ndarray:
     """The tour in a TSPLIB tour file, as int32 positions from 0."""
-    with _blaming(path):
-        return tsplib.parse_tour(_text(_contents(path), "utf-8", "replace"))
+    with _blocks(path) as (_, blocks):
+        data = _join(blocks, limits.MAX_TSPLIB_LINE_BYTES)
+        return tsplib.parse_tour(_text(data, "utf-8", "replace"))
 
 
 @contextmanager
-def _blaming(path: str | os.PathLike[str]) -> Iterator[None]:
+def _blocks(path: str | os.PathLike[str]) -> Iterator[tuple[bytes, Iterator[bytes]]]:
+    """A file's first bytes and all its blocks, decompressed. Errors in reading name the file."""
     try:
-        yield
+        with open(path, "rb") as file:
+            limits.check_file_size(os.fstat(file.fileno()).st_size, memory=0)
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            head = stream.read(_HEAD_BYTES)
+            for kind, signature in _FOREIGN.items():
+                if re.match(signature, head):
+                    raise ValueError(f"this is {kind}, which is not read; save its table as CSV")
+            yield head, itertools.chain([head], iter(lambda: stream.read(_BLOCK_BYTES), b""))
     except FileNotFoundError as error:
         if str(path).isalnum():
             error.add_note("If this names a public instance, use fastga.datasets.load.")
         raise
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ValueError(f"{os.fspath(path)}: the gzip data is damaged ({error})") from None
+    except MemoryError:
+        raise ValueError(f"{os.fspath(path)}: there is not enough memory to read it") from None
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
 
 
-def _contents(path: str | os.PathLike[str]) -> bytes:
-    """The file's bytes, decompressed. The size of a pipe or a gzip is known only by reading it."""
-    with open(path, "rb") as file:
-        _check_size(os.fstat(file.fileno()).st_size)
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-        blocks, size, lines = [], 0, 0
-        try:
-            while block := stream.read(1 << 22):
-                blocks.append(block)
-                size, lines = size + len(block), lines + _count_lines(block)
-                _check_size(size, lines)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise ValueError(f"the gzip data is damaged ({error})") from None
-    return b"".join(blocks)
-
-
-def _count_lines(block: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-
-
-def _check_size(size: int, lines: int = 0) -> None:
-    if size > limits.MAX_FILE_BYTES:
-        raise ValueError(
-            f"the file holds at least {size / 1e9:,.1f} GB; "
-            f"the limit is {limits.MAX_FILE_BYTES / 1e9:g} GB"
-        )
-    limits.require_memory(_MEMORY_PER_BYTE * size + _MEMORY_PER_LINE * lines, "reading it")
+def _join(blocks: Iterable[bytes], longest_line: int) -> bytes:
+    """A text file's bytes. Limits are checked block by block, as a gzip or pipe may be endless."""
+    kept, size, lines, digits, line_start = [], 0, 0, 0, 0
+    for block in blocks:
+        codes = np.frombuffer(block, np.uint8)
+        ending = b"\n" if b"\n" in block else b"\r"
+        if size + len(block.partition(ending)[0]) - line_start > longest_line:
+            raise ValueError(f"line {lines + 1} is too long: the limit is {longest_line:,} bytes")
+        if ending in block:
+            line_start = size + block.rindex(ending) + 1
+        size += len(block)
+        lines += int(max(np.count_nonzero(codes == ord(mark)) for mark in "\n\r"))
+        digits += int(np.count_nonzero((codes >= ord("0")) & (codes <= ord("9"))))
+        if lines - digits > limits.MAX_EMPTY_LINES:
+            raise ValueError(
+                f"too many lines hold no number: the limit is {limits.MAX_EMPTY_LINES:,}"
+            )
+        limits.check_file_size(size, _MEMORY_PER_BYTE * size + _MEMORY_PER_LINE * lines)
+        kept.append(block)
+    return b"".join(kept)
 
 
 def _text(data: bytes, encoding: str, errors: str = "strict") -> str:

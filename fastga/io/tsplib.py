@@ -1,5 +1,6 @@
 """TSPLIB problems and tours (G. Reinelt, "TSPLIB 95")."""
 
+import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -7,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastga.io.decimals import parse_decimals
-from fastga.io.templates import fill
-from fastga.limits import check_matrix_size
+from fastga.limits import MAX_TSPLIB_KEYWORDS, check_matrix_size
 from fastga.metrics import METRICS
 from fastga.problem import Problem
 from fastga.problem.arrays import RowError
+from fastga.problem.columns import Coordinates, Sample, Wanted, choose_coordinates
+from fastga.problem.degrees import interpret
 
 _SIGNATURE = re.compile(
     r"\n(?![0-9])[ \t]*(?:(?:NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION|EDGE_WEIGHT_TYPE"
@@ -36,6 +37,7 @@ _TRIANGLES = {
     "UPPER_DIAG_COL": (False, True),
 }
 _CHUNK = 1 << 18  # characters parsed at a time
+_LINE_END, _SPACE = re.compile(r"\n|\Z"), re.compile(r"\s|\Z")
 
 
 class _Entry(NamedTuple):
@@ -52,23 +54,36 @@ class _Entry(NamedTuple):
 
     def numbers(self, width: int = 0) -> np.ndarray:
         """All the numbers: `width` on each line, or by default however they are spread."""
-        parts, start = [np.empty(0)], 0
+        parts, start, line = [np.empty(0)], 0, self.line
         while start < len(self.text):
-            stop = self.text.find("\n", start + _CHUNK) + 1 or len(self.text)
-            if (part := parse_decimals(self.text[start:stop], width)) is None:
-                raise ValueError(self._fault(width))
+            stop = next((_LINE_END if width else _SPACE).finditer(self.text, start + _CHUNK)).end()
+            chunk, start = self.text[start:stop], stop
+            if (part := _parse(chunk, width)) is None:
+                raise ValueError(_Entry(self.keyword, line, chunk).fault(width))
             parts.append(part)
-            start = stop
+            line += chunk.count("\n")
         return np.concatenate(parts)
 
-    def _fault(self, width: int) -> str:
+    def fault(self, width: int) -> str:
         for line, words in self.rows():
             if width not in (0, len(words)):
                 return f"line {line}: expected {width} numbers, found {len(words)}"
-            if parse_decimals(" ".join(words)) is None:
-                word = next(word for word in words if parse_decimals(word) is None)
+            if _parse(" ".join(words)) is None:
+                word = next(word for word in words if _parse(word) is None)
                 return f"line {line}: {word[:40]!r} is not a number"
         return f"line {self.line}: {self.keyword} must hold numbers only"
+
+
+def _parse(text: str, width: int = 0) -> np.ndarray | None:
+    """The numbers in `text`, or None if it holds more, or a line does not have `width` of them."""
+    if text.isspace():
+        return np.empty(0)
+    lines = text.split("\n") if width else [text.replace("\n", " ")]
+    try:
+        table: np.ndarray = np.loadtxt(lines, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    return table.ravel() if width in (0, table.shape[1]) else None
 
 
 def is_tsplib(head: str) -> bool:
@@ -76,15 +91,19 @@ def is_tsplib(head: str) -> bool:
     return _SIGNATURE.search("\n" + head.removeprefix("\ufeff")) is not None
 
 
-def parse_problem(text: str, path: str | os.PathLike[str], metric: str | None) -> Problem:
+def parse_problem(
+    text: str, path: str | os.PathLike[str], metric: str | None, columns: Wanted
+) -> Problem:
     """The problem in a TSP or ATSP file, measured by `metric` if that is given."""
     entries = _entries(text)
     _check_supported(entries)
     weights = _word(entries, "EDGE_WEIGHT_TYPE")
     if weights == "EXPLICIT" or (weights is None and "EDGE_WEIGHT_SECTION" in entries):
+        if columns is not None:
+            raise ValueError("columns= names coordinates, and this file holds a matrix")
         problem, first_id = Problem(matrix=_matrix(entries), metric=metric, path=path), 1
     else:
-        problem, first_id = _node_problem(entries, weights, metric, path)
+        problem, first_id = _node_problem(entries, weights, metric, columns, path)
     if "FIXED_EDGES_SECTION" not in entries:
         return problem
     ends = _node_list(entries["FIXED_EDGES_SECTION"], len(problem), first_id)
@@ -111,19 +130,22 @@ def parse_tour(text: str) -> np.ndarray:
     return tour
 
 
-def format_tour(problem: Problem, tour: np.ndarray) -> Iterator[str]:
+def format_tour(problem: Problem, tour: np.ndarray) -> str:
     """A TOUR file, whose nodes count from 1."""
     name = " ".join((problem.name or "route").split())
     shape = "" if problem.closed else " as an open path"
-    yield f"NAME : {name}.tour\nCOMMENT : Length {problem.length(tour)}{shape}\n"
-    yield f"TYPE : TOUR\nDIMENSION : {len(tour)}\nTOUR_SECTION\n"
-    yield from fill("%d\n", tour + 1)
-    yield "-1\nEOF\n"
+    nodes = "\n".join(map(str, (tour + 1).tolist()))
+    return (
+        f"NAME : {name}.tour\nCOMMENT : Length {problem.length(tour)}{shape}\n"
+        f"TYPE : TOUR\nDIMENSION : {len(tour)}\nTOUR_SECTION\n{nodes}\n-1\nEOF\n"
+    )
 
 
 def _entries(text: str) -> dict[str, _Entry]:
     text = "\n" + text.removeprefix("\ufeff")
-    matches = list(_KEYWORD.finditer(text))
+    matches = list(itertools.islice(_KEYWORD.finditer(text), MAX_TSPLIB_KEYWORDS + 1))
+    if len(matches) > MAX_TSPLIB_KEYWORDS:
+        raise ValueError(f"too many lines begin with a word: the limit is {MAX_TSPLIB_KEYWORDS:,}")
     stops = [match.start() for match in matches[1:]] + [len(text)]
     entries: dict[str, _Entry] = {}
     line, counted = 0, 0
@@ -183,6 +205,7 @@ def _node_problem(
     entries: dict[str, _Entry],
     weights: str | None,
     metric: str | None,
+    columns: Wanted,
     path: str | os.PathLike[str],
 ) -> tuple[Problem, int]:
     """The problem on the nodes' coordinates, and the number of the first node."""
@@ -204,8 +227,15 @@ def _node_problem(
     rows = rows.take(order, axis=0)
     first_id = 0 if rows[0, 0] == 0 else 1
     _check_numbering(rows[:, 0], first_id, section.keyword)
+    points, metric = rows[:, 1:], metric or weights
+    if columns is not None or (metric == "haversine" and weights != "GEO"):
+        # Only GEO says which column is latitude, so treat the nodes as a table with no header.
+        sample = Sample([""] * width, rows[:1].T.tolist(), [True] * width)
+        chosen = Coordinates([1, 2], metric, latitude_first=False, certain=True)
+        chosen = chosen if columns is None else choose_coordinates(sample, metric, columns)
+        points, _, _ = interpret(rows[:, chosen.columns], sample, chosen)
     try:
-        return Problem(rows[:, 1:], metric=metric or weights, path=path), first_id
+        return Problem(points, metric=metric, path=path), first_id
     except RowError as error:
         line, _ = list(section.rows())[order[error.row]]
         raise ValueError(f"line {line}: {error.fault}") from None

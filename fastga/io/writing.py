@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from fastga.problem import Problem
 
 PathLike = str | os.PathLike[str]
 
-_FORMATS: dict[str, Callable[[Problem, np.ndarray], Iterator[str]]] = {
+_FORMATS: dict[str, Callable[[Problem, np.ndarray], str]] = {
     ".tour": tsplib.format_tour,
     ".csv": tables.format_csv,
     ".geojson": maps.format_geojson,
@@ -34,8 +34,7 @@ def write(path: PathLike, problem: Any, tour: Any = None) -> None:
     check_output(path, problem)
     order = problem.check_tour(tour)
     with atomic_write(path) as file:
-        for text in _FORMATS[Path(path).suffix.lower()](problem, order):
-            file.write(text.encode(errors="replace"))
+        file.write(_FORMATS[Path(path).suffix.lower()](problem, order).encode(errors="replace"))
 
 
 def check_output(path: PathLike, problem: Problem, inputs: Iterable[PathLike | None] = ()) -> None:
@@ -47,7 +46,8 @@ def check_output(path: PathLike, problem: Problem, inputs: Iterable[PathLike | N
     check_destination(path, [problem.path, *inputs])
     if suffix not in _FORMATS:
         raise ValueError(f"{path}: the extension must be one of {', '.join(_FORMATS)}")
-    if suffix in (".geojson", ".gpx") and (instead := maps.lack_of_places(problem)):
+    if suffix in (".geojson", ".gpx") and problem.metric not in ("haversine", "GEO"):
+        instead = f"{problem.metric} points" if problem.metric else "a matrix"
         raise ValueError(
             f"{path}: {suffix} needs latitudes and longitudes, and this problem has {instead}; "
             "write .csv or .tour"

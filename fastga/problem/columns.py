@@ -1,113 +1,101 @@
-"""Decide which columns of a table hold the coordinates and the names, or match its rows."""
+"""Decide which columns of a table hold the coordinates and the names, or match its labels.
 
+Files and DataFrames share these rules. Where a table could be read in two ways, they raise an error
+that names the option that settles it.
+"""
+
+import itertools
 import re
 import unicodedata
 from collections.abc import Sequence
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fastga.problem.arrays import RowError
+from fastga.problem.headings import find_axes, is_bare_axis, is_id, is_name, words
 
-OPTION = "columns= (--columns)"
 ROUTE_HEADINGS = ["leg_to_next", "running_distance"]  # of the columns that a written tour gains
+SAMPLE_ROWS = 300
 
-_AXES = {
-    "lat": r"lat|latt?itud[a-z]*|breite|breitengrad",
-    "lon": r"lon|lng|long|longt?itud[a-z]*|länge|längengrad",
-    "x": r"x|xcoord[a-z]*|xpos|easting",
-    "y": r"y|ycoord[a-z]*|ypos|northing",
-    "z": r"z|zcoord[a-z]*|zpos",
+Wanted = str | Sequence[str | int] | None  # the option columns=
+
+_TWO_NUMBERS = re.compile(r"\d\.\d+°? ?[NSEW]?[,; ]+[-+]?\d+\.\d")
+_HEMISPHERES = {
+    axis: re.compile(rf"^[{letters}] ?\d|[^a-zA-Z][{letters}]$")
+    for axis, letters in (("lat", "NS"), ("lon", "EW"))
 }
-_AXIS = re.compile("|".join(f"(?P<{axis}>{names})" for axis, names in _AXES.items()))
-_NAME = r"name|city|label|title|place|location|stop|town|address|site|station|customer"
-_ID = r"id|index|idx|no|nr|number|node|point|unnamed|code|"
 
 
-class AmbiguousColumns(ValueError):
-    """The coordinates could be in several places, or in none."""
+class Table(NamedTuple):
+    """The table that a problem's points came from."""
 
-    def __init__(self, headings: Sequence[str], reason: str) -> None:
-        super().__init__(headings, reason)
-        self.headings, self.reason = headings, reason
+    rows: Any  # to write back in tour order: a DataFrame, or the file reader's Sheet
+    columns: tuple[str | int, ...]  # of the points' axes: each heading, or else the position
 
-    def __str__(self) -> str:
+
+class Sample(NamedTuple):
+    """The headings and first rows of a table, by column."""
+
+    headings: list[str]  # empty where a column has none
+    cells: Sequence[Sequence[object]]
+    numeric: list[bool]  # whether a column holds mostly numbers
+    is_file: bool = True  # a DataFrame takes no columns=, so it needs other advice
+
+    def label(self, column: int) -> str | int:
+        return self.headings[column] or column
+
+    def doubt(self, reason: str) -> ValueError:
+        """The error that asks where the coordinates are."""
+        if not self.is_file:
+            return ValueError(
+                f"{reason}: select the coordinates, as in frame[['a', 'b']].to_numpy(), or call "
+                "just them lat and lon, or x and y; or pass distances as matrix="
+            )
         listed = ", ".join(repr(heading[:30]) for heading in self.headings[:12])
         listed += ", ..." if len(self.headings) > 12 else ""
         among = f"by heading or position from 0, among {listed}"
         if not any(self.headings):
             among = f"by position from 0 to {len(self.headings) - 1}"
-        return f"{self.reason}: name the coordinates with {OPTION}, {among}"
+        return ValueError(f"{reason}: name the coordinates with columns= (--columns), {among}")
 
 
-class Columns(NamedTuple):
-    coordinates: list[int]  # latitude first, if geographic
-    geographic: bool
+class Coordinates(NamedTuple):
+    """The columns that hold the points."""
+
+    columns: list[int]
+    metric: str | None  # the user's, or the one that the headings imply
+    latitude_first: bool  # known to be so, if the numbers are degrees
+    certain: bool  # the headings or the user say that these are coordinates
 
 
-def has_coordinates(headings: Sequence[str]) -> bool:
-    """Whether these cells name a pair of axes."""
-    axes = {axis for heading in headings if len(heading) < 60 and (axis := _axis(heading))}
-    return axes >= {"lat", "lon"} or axes >= {"x", "y"}
+def choose_coordinates(sample: Sample, metric: str | None, wanted: Wanted = None) -> Coordinates:
+    """The `wanted` columns, else those headed as axes, else the only two that are possible."""
+    axes = _axes(sample)
+    chosen = _headed(sample, axes, metric) if wanted is None else _requested(sample, wanted)
+    columns = chosen or _remaining(sample)
+    found = [axes[column] for column in columns]
+    if found in (["lat", "lon"], ["lon", "lat"]):
+        columns = columns if found[0] == "lat" else columns[::-1]
+        return Coordinates(columns, metric or "haversine", True, True)
+    if wanted is None:
+        if chosen and metric == "haversine":  # as in a GIS: x is longitude, and z is height
+            columns = [columns[1], columns[0]]
+        return Coordinates(columns, metric, bool(chosen), bool(chosen))
+    # columns= lists latitude first, but one who writes "x,y" may mean that x is longitude.
+    return Coordinates(columns, metric, found != ["x", "y"] or _by_position(wanted), True)
 
 
-def choose_coordinates(
-    headings: Sequence[str],
-    numeric: Sequence[bool],
-    metric: str | None,
-    wanted: str | Sequence[str | int] | None = None,
-) -> Columns:
-    """The `wanted` columns, else those that the headings point to, else the only two possible."""
-    if wanted is not None:
-        return _requested(headings, wanted)
-    found = {axis: _candidates(headings, numeric, axis) for axis in _AXES}
-    geographic, planar = found["lat"] and found["lon"], found["x"] and found["y"]
-    if geographic and planar and metric != "haversine":
-        raise AmbiguousColumns(headings, "there are both latitude/longitude and x/y columns")
-    if geographic or planar:
-        if not geographic and metric == "haversine":
-            raise AmbiguousColumns(
-                headings, "x and y could be latitude and longitude in either order"
-            )
-        axes = ("lat", "lon") if geographic else ("x", "y", "z")
-        for axis in axes:
-            if len(found[axis]) > 1:
-                raise AmbiguousColumns(headings, f"{len(found[axis])} columns could be {axis}")
-        return Columns([column for axis in axes for column in found[axis]], bool(geographic))
-    for axis, partner in (("lat", "lon"), ("lon", "lat"), ("x", "y"), ("y", "x")):
-        if found[axis]:
-            raise AmbiguousColumns(headings, f"there is a column for {axis} but none for {partner}")
-    others = [
-        column
-        for column, heading in enumerate(headings)
-        if numeric[column]
-        and heading not in ROUTE_HEADINGS
-        and not re.fullmatch(f"{_NAME}|{_ID}", _last_word(heading))
-    ]
-    # Beside further text, two numbers are as likely to be a postcode and a weight.
-    texts = sum(bool(heading) and not yes for heading, yes in zip(headings, numeric, strict=True))
-    if len(others) != 2 or texts > 1:
-        raise AmbiguousColumns(headings, "no columns are called lat and lon, or x and y")
-    return Columns(others, False)
-
-
-def tells_apart(sample: Sequence[object]) -> bool:
-    """Whether a column's first cells are text that could name cities, unlike "yes" and "no"."""
-    texts = {cell for cell in sample if isinstance(cell, str) and cell}
-    return 2 * len(texts) > len(sample)
-
-
-def choose_names(
-    headings: Sequence[str], textual: Sequence[bool], coordinates: Sequence[int]
-) -> int | None:
+def choose_names(sample: Sample, coordinates: Sequence[int]) -> int | None:
     """The column that says most about what each city is called."""
 
     def rank(column: int) -> list[bool]:
-        heading, word = headings[column].strip().casefold(), _last_word(headings[column])
-        is_id = bool(word and re.fullmatch(_ID, word))
-        named = bool(re.fullmatch(_NAME, word))
-        return [heading == "name", word == "name", named, textual[column], is_id]
+        heading, cells = sample.headings[column], sample.cells[column]
+        texts = {cell for cell in cells if isinstance(cell, str) and cell}
+        distinct = not sample.numeric[column] and 2 * len(texts) > len(cells)
+        exact, last = heading.strip().casefold() == "name", words(heading)[-1:] == ["name"]
+        return [exact, last, is_name(heading), distinct, is_id(heading)]
 
-    others = [column for column in range(len(headings)) if column not in coordinates]
+    others = [column for column in range(len(sample.headings)) if column not in coordinates]
     best = max(others, key=rank, default=None)
     return best if best is not None and any(rank(best)) else None
 
@@ -135,44 +123,106 @@ def match_labels(rows: Sequence[object], columns: Sequence[object]) -> list[int]
     return order
 
 
-def _words(heading: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", heading)
-    return re.findall(r"[^\W\d_]+", spaced.casefold())
+def _axes(sample: Sample) -> list[str | None]:
+    """Each column's axis, by its heading, or failing that by a cell such as "48.85 N"."""
+    axes = find_axes(sample.headings)
+    for axis, letter in _HEMISPHERES.items():
+        for column, cells in enumerate(sample.cells if axis not in axes else ()):
+            if sample.numeric[column] and letter.search(str(cells[0])):
+                axes[column] = axis
+    return axes
 
 
-def _last_word(heading: str) -> str:
-    return "".join(_words(heading)[-1:])
+def _headed(sample: Sample, axes: list[str | None], metric: str | None) -> list[int]:
+    """The columns of a pair of axes, or none if no heading mentions an axis."""
+
+    def candidates(axis: str) -> list[int]:
+        mentions = [column for column, found in enumerate(axes) if found == axis]
+        bare = [column for column in mentions if is_bare_axis(sample.headings[column])]
+        return bare or [column for column in mentions if sample.numeric[column]]
+
+    found = {axis: candidates(axis) for axis in ("lat", "lon", "x", "y", "z")}
+    geographic, planar = found["lat"] and found["lon"], found["x"] and found["y"]
+    if geographic and planar and metric != "haversine":
+        raise sample.doubt("there are both latitude/longitude and x/y columns")
+    if not geographic and not planar:
+        for axis, partner in (("lat", "lon"), ("lon", "lat"), ("x", "y"), ("y", "x")):
+            if found[axis]:
+                raise sample.doubt(f"there is a column for {axis} but none for {partner}")
+        return []
+    used = ("lat", "lon") if geographic else ("x", "y", "z")
+    for axis in used:
+        if len(found[axis]) > 1:
+            raise sample.doubt(f"{len(found[axis])} columns could be {axis}")
+    return [column for axis in used for column in found[axis]]
 
 
-def _axis(heading: str) -> str | None:
-    """The one axis that a heading such as "Latitude (deg)" or "pos_x" mentions."""
-    words = [*_words(heading), heading.strip().casefold()]
-    axes = {match.lastgroup for match in map(_AXIS.fullmatch, words) if match}
-    return axes.pop() if len(axes) == 1 else None
+def _remaining(sample: Sample) -> list[int]:
+    """The two columns of numbers that are left beside at most one id and one name."""
+    headings, cells = sample.headings, sample.cells
+    for column, texts in enumerate(cells):
+        if all(isinstance(text, str) and _TWO_NUMBERS.search(text) for text in texts):
+            raise ValueError(
+                f"column {sample.label(column)!r} holds both coordinates in one cell; "
+                "split it into two columns, called lat and lon, or x and y"
+            )
+    filled = [c for c, h in enumerate(headings) if any(cells[c]) or sample.numeric[c] or h]
+    numbers = [c for c in filled if sample.numeric[c] and headings[c] not in ROUTE_HEADINGS]
+    ids = [c for c in numbers if is_id(headings[c]) or is_name(headings[c])]
+    if len(numbers) > 2 and not words(headings[numbers[0]]) and _are_ids(cells[numbers[0]]):
+        ids.append(numbers[0])
+    others = [column for column in numbers if column not in ids]
+    texts = [column for column in filled if not sample.numeric[column]]
+    # Beside further columns, two numbers are as likely to be a postcode and a weight.
+    if len(ids) < 2 and len(texts) < 2 and tuple(others) in itertools.pairwise(filled):
+        return others
+    if len(filled) > 2 and _are_pairs(cells[filled[0]], cells[filled[1]]):
+        raise sample.doubt(
+            "this looks like a list of pairs of places: make it a square matrix. If it is not"
+        )
+    if any(headings):
+        raise sample.doubt("no columns are called lat and lon, or x and y")
+    if len(others) == 3:
+        raise sample.doubt("with no header, a third number could be z, an id or a weight")
+    raise sample.doubt("with no header, the numbers are neither plainly x and y nor a square matrix")
 
 
-def _candidates(headings: Sequence[str], numeric: Sequence[bool], axis: str) -> list[int]:
-    """The columns called just `axis`; failing that, the numeric ones that mention it."""
-    mentions = [column for column, heading in enumerate(headings) if _axis(heading) == axis]
-    exact = [c for c in mentions if re.fullmatch(_AXES[axis], headings[c].strip().casefold())]
-    return exact or [column for column in mentions if numeric[column]]
+def _are_ids(cells: Sequence[object]) -> bool:
+    """Whether a column numbers its rows: upwards, or from 0 or 1 in any order."""
+    texts = list(map(str, cells))
+    numbers = [float(text) for text in texts if text.replace(".", "", 1).isdecimal()]
+    if all(map(str.isdecimal, texts)) and all(a < b for a, b in itertools.pairwise(numbers)):
+        return True
+    return sorted(numbers) in (list(range(len(cells))), list(range(1, len(cells) + 1)))
 
 
-def _requested(headings: Sequence[str], wanted: str | Sequence[str | int]) -> Columns:
-    folded = [heading.strip().casefold() for heading in headings]
+def _are_pairs(origins: Sequence[object], destinations: Sequence[object]) -> bool:
+    """Whether two columns repeat the same labels, with no pair twice."""
+    pairs = {(str(a), str(b)) for a, b in zip(origins, destinations, strict=True)}
+    starts, ends = {a for a, _ in pairs}, {b for _, b in pairs}
+    return len(starts) < len(pairs) == len(origins) and 2 * len(starts & ends) >= len(starts)
+
+
+def _items(wanted: str | Sequence[str | int]) -> Sequence[str | int]:
+    return wanted.split(",") if isinstance(wanted, str) else wanted
+
+
+def _by_position(wanted: str | Sequence[str | int]) -> bool:
+    return all(str(item).strip().isdecimal() for item in _items(wanted))
+
+
+def _requested(sample: Sample, wanted: str | Sequence[str | int]) -> list[int]:
+    folded = [heading.strip().casefold() for heading in sample.headings]
     chosen = []
-    for item in wanted.split(",") if isinstance(wanted, str) else wanted:
+    for item in _items(wanted):
         key = str(item).strip().casefold()
         if not isinstance(item, Integral) and folded.count(key) == 1:
             chosen.append(folded.index(key))
-        elif key.isdecimal() and int(key) < len(headings):
+        elif key.isdecimal() and int(key) < len(folded):
             chosen.append(int(key))
         else:
             count = "several columns are" if key in folded else "no column is"
-            raise AmbiguousColumns(headings, f"{count} called {item!r}")
+            raise sample.doubt(f"{count} called {item!r}")
     if not chosen or len(set(chosen)) < len(chosen):
-        raise ValueError(f"{OPTION} must name each coordinate's column once, not {wanted!r}")
-    axes = [_axis(headings[column]) for column in chosen]
-    if axes == ["lon", "lat"]:
-        return Columns(chosen[::-1], True)
-    return Columns(chosen, axes == ["lat", "lon"])
+        raise ValueError(f"columns= (--columns) must name each coordinate once, not {wanted!r}")
+    return chosen

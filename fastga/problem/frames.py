@@ -9,47 +9,40 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from fastga.problem.arrays import Names, RowError, Unpacked
 from fastga.problem.columns import (
-    AmbiguousColumns,
+    SAMPLE_ROWS,
+    Sample,
+    Table,
+    Wanted,
     choose_coordinates,
     choose_names,
     match_labels,
-    tells_apart,
 )
-from fastga.problem.mistakes import HEMISPHERES_APART, SUMS_UP, has_margins, lacks_signs
+from fastga.problem.degrees import interpret
+from fastga.problem.mistakes import SUMS_UP, has_margins
 
 
-def frame_points(data: Any, metric: str | None, columns: Any = None) -> Unpacked:
+def frame_points(data: Any, metric: str | None, wanted: Wanted = None) -> Unpacked:
     """The coordinates and names in a table with a row per city."""
     frame = pd.DataFrame(data).copy()
     if not len(frame):
         raise ValueError("there are no cities")
-    numeric = [is_numeric_dtype(kind) and not is_bool_dtype(kind) for kind in frame.dtypes]
-    if columns is None and _is_default(frame.columns):
-        coordinates = [column for column in range(len(numeric)) if column or numeric[0]]
-        headings = [""] * len(numeric)
-    elif columns is None and len(frame) > 1 and _same_labels(frame):
+    headed = not _is_default(frame.columns)
+    if wanted is None and headed and len(frame) > 1 and _same_labels(frame):
         raise ValueError("this table has the same labels on both sides: pass distances as matrix=")
-    else:
-        headings = [str(label) for label in frame.columns]
-        try:
-            coordinates, geographic = choose_coordinates(headings, numeric, metric, columns)
-        except AmbiguousColumns as error:
-            if columns is not None:
-                raise
-            raise ValueError(
-                f"{error.reason}: select the coordinates, as in frame[['a', 'b']].to_numpy(), "
-                "or pass distances as matrix="
-            ) from None
-        metric = metric or ("haversine" if geographic else None)
-    sample = [cells.tolist() for _, cells in frame.head(300).items()]
-    column = choose_names(headings, list(map(tells_apart, sample)), coordinates)
-    names = _labels(frame.index)
+    first = [cells for _, cells in frame.head(SAMPLE_ROWS).items()]
+    sample = Sample(
+        headings=[str(label) if headed else "" for label in frame.columns],
+        cells=[cells.tolist() for cells in first],
+        numeric=list(map(_holds_numbers, first)),
+        is_file=wanted is not None,
+    )
+    coordinates = choose_coordinates(sample, metric, wanted)
+    column, names = choose_names(sample, coordinates.columns), _labels(frame.index)
     if column is not None and (names is None or is_numeric_dtype(frame.index)):
         names = tuple(frame.iloc[:, column].tolist())
-    points = _numbers(frame.iloc[:, coordinates])
-    if metric == "haversine" and lacks_signs(points, sample):
-        raise ValueError(HEMISPHERES_APART)
-    return Unpacked(points, names, metric, frame)
+    numbers = _numbers(frame.iloc[:, coordinates.columns])
+    points, metric, used = interpret(numbers, sample, coordinates)
+    return Unpacked(points, names, metric, Table(frame, used))
 
 
 def frame_matrix(data: Any) -> Unpacked:
@@ -74,6 +67,14 @@ def frame_matrix(data: Any) -> Unpacked:
 
 def _is_default(labels: pd.Index) -> bool:
     return labels.equals(pd.RangeIndex(len(labels)))
+
+
+def _holds_numbers(cells: pd.Series) -> bool:
+    """One bad cell must not hide a column of coordinates, so numbers in text count too."""
+    if cells.dtype.kind == "O" and not is_numeric_dtype(cells):
+        numbers = pd.to_numeric(cells.astype(str), errors="coerce")
+        return 2 * int(numbers.count()) >= max(1, cells.count())
+    return is_numeric_dtype(cells) and not is_bool_dtype(cells)
 
 
 def _labels(labels: pd.Index) -> Names | None:

@@ -2,13 +2,12 @@
 
 import re
 import warnings
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 TOTAL = re.compile(r"(?i)\b(totals?|summe|sum|average|mean)\b")
 SUMS_UP = "this row sums up the others; delete it"
-HEMISPHERES_APART = "N/S and E/W have columns of their own; write 33.9 S as -33.9"
 
 
 def last_row_sums_up(rows: np.ndarray, *counts: int) -> bool:
@@ -33,20 +32,6 @@ def has_numbered_border(costs: np.ndarray) -> bool:
         return False
     detours = (row[1:] > row[0] + border for row in costs[1:])
     return np.array_equal(border, costs[1:, 0]) and any(map(np.any, detours))
-
-
-def lacks_signs(places: np.ndarray, columns: Iterable[Sequence[object]]) -> bool:
-    """Whether columns of N/S and E/W put places in a hemisphere where their numbers do not."""
-    letters = [
-        {str(cell).upper() for cell in cells}
-        for cells in columns
-        if str(cells[0]).upper() in ("N", "S", "E", "W")
-    ]
-    sides = [[found for found in letters if found <= set(pair)] for pair in ("NS", "EW")]
-    return all(sides) and any(
-        any(negative in found for found in side) and angles.min() >= 0
-        for negative, side, angles in zip("SW", sides, places.T, strict=False)
-    )
 
 
 def warn_if_transposed(points: np.ndarray) -> None:

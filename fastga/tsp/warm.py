@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from fastga.io.decimals import parse_decimals
 from fastga.tsp.engine.effort import WHOLE_CELLS
 from fastga.tsp.plan import SMALL_CELL
 from fastga.tsp.solve import improve, solve
@@ -10,7 +9,6 @@ from fastga.tsp.solve import improve, solve
 
 def warmup() -> None:
     """Run each kind of search once, so that its kernels are in the cache."""
-    parse_decimals("0")
     points = np.random.default_rng(0).random((WHOLE_CELLS * SMALL_CELL + 1, 2))
     solve(points[:5])
     solve(points[:300], closed=False, start=0)

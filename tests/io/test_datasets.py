@@ -3,7 +3,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
-import pooch
+import platformdirs
 import pytest
 
 from fastga import datasets
@@ -29,7 +29,7 @@ def server(monkeypatch, tmp_path):
         url = f"http://127.0.0.1:{server.server_port}/tiny.tsp"
         entry = {"url": url, "sha256": hashlib.sha256(TINY).hexdigest()}
         monkeypatch.setattr(datasets, "catalog", lambda: {"tiny": entry})
-        monkeypatch.setattr(pooch, "os_cache", lambda name: tmp_path / "cache")
+        monkeypatch.setattr(platformdirs, "user_cache_path", lambda name: tmp_path / "cache")
         monkeypatch.setenv("FASTGA_DATA", str(tmp_path))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()

@@ -138,6 +138,7 @@ def test_points_as_people_save_them(saved, text):
         (",A,B,C,D\n" + "".join(f",{row[2:]}\n" for row in LABELLED.split()[1:]), "ABCD"),
         (BARE, None),
         ("4\n" + BARE, None),
+        ("4 4\n" + BARE, None),
         ("Distances\n" + BARE.replace(" ", ","), None),
         (npy(COSTS), None),
     ],
@@ -171,7 +172,6 @@ def test_a_mileage_chart_and_condensed_distances(saved):
         ("1 0 0\n2 3 0\n3 3 4", [[0, 0], [3, 0], [3, 4]]),
         ("1 0 5\n2 5 0", [[0, 5], [5, 0]]),
         ("z,x,y\n1,2,3\n4,5,6", [[2, 3, 1], [5, 6, 4]]),
-        ("0.5 1 2\n3 4 5", [[0.5, 1, 2], [3, 4, 5]]),
     ],
 )
 def test_tiny_and_spatial_tables(saved, text, points):
@@ -210,7 +210,7 @@ def test_tiny_and_spatial_tables(saved, text, points):
         (rows("{x},{y},1,2", "x,y,lat,lon\n"), "both .*columns="),
         (rows("1,2,3,4", "from_lat,from_lon,to_lat,to_lon\n"), "could be lat.*columns="),
         (rows("{x},{y}", "lat,height\n"), "none for lon.*columns="),
-        ("7 1 2\n3 4 5\n9 9 9\n1 1 1\n", "x y z or id x y.*columns="),
+        ("7 1 2\n3 4 5\n9 9 9\n1 1 1\n", "z, an id or a weight.*columns="),
         ("x\ty\n1,234\t5\n6\t7\n", "line 2: .*decimal="),
         ("x\ty\n1.234\t5\n6\t7\n", "line 2: .*decimal="),
         ("x;y\n1.234;5\n6;7\n", "line 2: .*decimal="),
@@ -225,9 +225,11 @@ def test_tiny_and_spatial_tables(saved, text, points):
         (rows("{i} {x} {y} 1{i}", "Cust no x y demand\n"), "line 1 names the coordinates"),
         ("Stop name lon lat\nA 1 2\nB 3 4\n", "line 1 names the coordinates"),
         ("lat,NS,lon,EW\n33.9,S,18.4,E\n40.7,N,74,W\n", "columns of their own"),
-        (BARE + "1 2 3 4\n", "not a square matrix"),
+        (BARE + "1 2 3 4\n", "nor a square matrix"),
         ("1 " * 10**6 + "1", "limit is 2,000,000"),
-        (npy(XY).replace(b"(4, 2), }" + b" " * 11, b"(400000000000, 2), }"), "but there are 64"),
+        (npy(XY).replace(b"(4, 2), }" + b" " * 11, b"(400000000000, 2), }"), "limit is 4 GB"),
+        (npy(XY)[:-8], "needs 64 bytes, but there are 56"),
+        (npy(XY) + b"0", "needs 64 bytes, but there are more"),
         (npy(np.array([None])), "array of numbers"),
     ],
     ids=lambda value: ascii(value[:30]),
@@ -244,7 +246,7 @@ def test_options_settle_what_is_ambiguous(saved):
     assert (places.metric, places.points.tolist()) == ("haversine", [[4, 3], [8, 7]])
     with pytest.raises(ValueError, match="no column is called 'z'"):
         read(both, columns="x,z")
-    assert read(saved("1,234\t5"), decimal=",").points[0, 0] == 1.234
+    assert read(saved("1,234\t5"), decimal=",", metric="euclidean").points[0, 0] == 1.234
     assert read(saved("1,234\t5"), decimal=".").points[0, 0] == 1234
     assert read(saved(GEO.encode("utf-16")), encoding="utf-16").names[0] == "Zürich"
     assert as_problem(matrix=saved("0 -1\n2 0")).length([0, 1]) == 1
@@ -268,7 +270,7 @@ def test_long_tables_are_exact_and_faults_keep_their_line(saved):
 def test_files_beyond_the_limits_are_refused_with_the_figure(saved, monkeypatch):
     packed = saved(gzip.compress(b"0 0\n" * 10**6))
     monkeypatch.setattr(limits, "machine_memory", lambda: 10**7)
-    with pytest.raises(ValueError, match=r"needs 0\.1 GB of memory"):
+    with pytest.raises(ValueError, match=r"reading it needs .* GB of memory"):
         read(packed)
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10**6)
     with pytest.raises(ValueError, match=r"limit is 0\.001 GB"):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from fastga import solve
-from fastga.io import check_output, read, read_tour, templates, write
+from fastga.io import check_output, read, read_tour, write
 from fastga.problem import Problem
 
 OWN = 'zip,Name,x,y,note\n007,A,0,0,"one, two"\n008,B,3.0,0,"say ""hi""\nthere"\n009,C,3,-4,\n'
@@ -167,8 +167,7 @@ def test_maps_hold_only_the_angles_that_their_formats_allow(tmp_path):
         check_output(tmp_path / "a.geojson", Problem([[0, 0], [-89.75, 0]], metric="GEO"))
 
 
-def test_awkward_names_keep_their_places_across_blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr(templates, "_BLOCK", 2)
+def test_awkward_names_give_well_formed_files(tmp_path):
     names = ["100%s", "", 'two\nlines, "quoted"', "nul\0", 7]
     problem = Problem([[k, k] for k in range(5)], names=names, metric="haversine", closed=False)
     texts = list(map(str, names))

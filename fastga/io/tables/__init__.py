@@ -1,7 +1,7 @@
 """CSV, TSV and white-space tables, of points or of costs.
 
 `layout` looks at the first lines, `sheet` splits the rest into cells, and `numerals` reads those.
-`points` and `costs` make a problem of a sheet, and `itinerary` writes its rows back in tour order.
+`parsing` and `costs` make a problem of a sheet, and `itinerary` writes its rows back in tour order.
 """
 
 from fastga.io.tables.itinerary import format_csv

@@ -10,7 +10,8 @@ from fastga.io.tables.numerals import Numerals, is_number
 from fastga.io.tables.sheet import Sheet
 from fastga.limits import check_matrix_size
 from fastga.problem.arrays import RowError, looks_like_matrix
-from fastga.problem.columns import has_coordinates, label_key, match_labels
+from fastga.problem.columns import label_key, match_labels
+from fastga.problem.headings import has_coordinates
 from fastga.problem.mistakes import SUMS_UP, has_margins, has_numbered_border
 
 

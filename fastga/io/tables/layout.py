@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from fastga.io.tables.numerals import is_number
 from fastga.io.tables.sheet import SPACES, Record, is_comment, join_words, records
-from fastga.limits import MAX_LINE_CHARACTERS
-from fastga.problem.columns import has_coordinates
+from fastga.limits import MAX_TABLE_COLUMNS
+from fastga.problem.columns import SAMPLE_ROWS
+from fastga.problem.headings import has_coordinates
 
-_SAMPLE_LINES, _SAMPLE_CHARACTERS, _FEWEST_LINES = 300, 50_000, 20
+# Past this many characters, a sample of long lines ends once it has the fewest lines.
+_SAMPLE_CHARACTERS, _FEWEST_LINES = 50_000, 20
 _DELIMITERS = ("\t", ";", "|", ",", SPACES)  # those that cells seldom hold come first
+_BLANK = "".join(_DELIMITERS)
 _MISSING = re.compile(r"(?i)nan|#?n/?a|null|none|-+|\?+|#[a-z/0]+[!?]")
 
 
@@ -33,13 +36,21 @@ def find_layout(text: str) -> Layout:
     if not rows:
         raise ValueError("there are no cities")
     widest = max(len(cells) for _, cells in rows)
+    # A matrix may stand under its shape, as in "6 6", which counts the cities as "6" does.
+    if len(rows) > 3 and _trimmed(rows[0][1]) == [str(widest)] * 2 and widest > 2:
+        rows[0] = rows[0][0], [str(widest)]
     header = _header(rows, delimiter, text)
     top = _first_data(rows) if header is None else header + 1
     body = [cells for _, cells in rows[top:] if not is_comment(cells) or _has_numbers(cells)]
     if delimiter == SPACES:
         body = [cells for cells in body if not is_comment(cells)]
     if not body:
-        raise ValueError("there are no cities: no row has two cells that hold just a number")
+        raise ValueError(
+            "there are no cities: no row has its coordinates in two cells of their own"
+        )
+    steps = {len(b) - len(a) for a, b in itertools.pairwise(body)}
+    if len(body) > 2 and steps in ({1}, {-1}):
+        raise ValueError("the rows form a ragged triangle; fill it out to a square matrix")
     headings = [] if header is None else _headings(rows[header][1], body, delimiter)
     if delimiter == SPACES:
         body = [cells if len(cells) == len(headings) else join_words(cells) for cells in body]
@@ -51,6 +62,8 @@ def find_layout(text: str) -> Layout:
     filled = (list(filter(None, cells)) for cells in zip(*sample, strict=True))
     numeric = [bool(cells) and 2 * _numbers(cells) >= len(cells) for cells in filled]
     title = rows[top - 1][1] if top and header is None else []
+    if headings in (["", "0", "1"], ["", "0", "1", "2"]) and count != width - 1:
+        headings = []  # pandas numbers the columns that have no names
     headings = headings or [""] * width
     return Layout(delimiter, first, headings, sample, count, declared, numeric, title)
 
@@ -70,20 +83,19 @@ def _head(text: str) -> list[str]:
     lines: list[str] = []
     filled = 0
     for line in re.finditer(r"(?m)^.*$", text):
-        if len(line[0]) > MAX_LINE_CHARACTERS:
-            raise ValueError(
-                f"line {len(lines) + 1} has {len(line[0]):,} characters; "
-                f"the limit is {MAX_LINE_CHARACTERS:,}"
-            )
         lines.append(line[0])
-        filled += bool(line[0].strip(",; \t"))
-        if filled >= (_SAMPLE_LINES if line.end() < _SAMPLE_CHARACTERS else _FEWEST_LINES):
+        filled += bool(line[0].strip(_BLANK))
+        if filled >= (SAMPLE_ROWS if line.end() < _SAMPLE_CHARACTERS else _FEWEST_LINES):
             break
     return lines
 
 
 def _sample(lines: list[str], delimiter: str, complete: bool) -> list[Record]:
-    rows = list(records(lines, delimiter))
+    rows = []
+    for line, cells in records(lines, delimiter):
+        if len(cells) > MAX_TABLE_COLUMNS:
+            raise ValueError(f"line {line} has too many cells: the limit is {MAX_TABLE_COLUMNS:,}")
+        rows.append((line, cells))
     return rows if complete or len(rows) < 2 else rows[:-1]  # the last may be cut within a cell
 
 
@@ -102,7 +114,7 @@ def _names_axes(cells: list[str]) -> bool:
 
 def _delimiter(lines: list[str]) -> str:
     """The delimiter under which the header names axes, or else the rows hold numbers."""
-    lines = [line[:1000] for line in lines]
+    lines = [line[:1000] for line in lines if line.strip(_BLANK)]
     numbers: dict[str, list[list[str]]] = {delimiter: [] for delimiter in _DELIMITERS}
     headers: dict[str, int] = {}
     for delimiter in _DELIMITERS:

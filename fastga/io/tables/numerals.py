@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastga.io.decimals import parse_decimals
-
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _POINTED = re.compile(rf"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+){_EXPONENT}|(?i:inf|infinity))", re.ASCII)
 _COMMAED = re.compile(rf"[-+]?\d*,\d+{_EXPONENT}", re.ASCII)
@@ -27,12 +25,12 @@ _TYPOGRAPHY = str.maketrans("\u2212\u2013\xba\u2019\u2032\u2033", "--°''\"")
 class Numerals(NamedTuple):
     """How one file writes its numbers."""
 
-    decimal: str | None  # its decimal mark; None if the signs conflict
+    decimal: str | None  # its decimal mark; None if the cells do not show which
     grouped: bool = False  # whether the other mark is known to separate thousands
 
     @classmethod
     def infer(cls, cells: Iterable[str], delimiter: str, angles: bool) -> "Numerals":
-        """What a sample of cells gives away. Only 1.234 and 1,234 depend on the answer."""
+        """The convention that a sample of cells follows. It matters only for 1.234 and 1,234."""
         marks: set[str] = set()
         doubtful: set[str] = set()
         whole = False
@@ -73,26 +71,21 @@ class Numerals(NamedTuple):
             if sign in ("", "+", "-", *hemispheres) and max(minutes, seconds) < 60:
                 value = degrees + minutes / 60 + seconds / 3600
                 return -value if sign in ("-", "S", "W") else value
+        elif is_number(text):
+            raise ValueError(f'{cell[:40]!r} is an angle: give metric="haversine" (--metric)')
         raise ValueError(f"{cell[:40]!r} is not a number" if text else "the cell is empty")
 
     def parse_plain(self, cells: Sequence[str]) -> np.ndarray | None:
-        """The values at speed, with NaN for an empty cell, if each has at most a decimal mark."""
-        text = "\n".join(cells)
-        if any(mark in text for mark in ".," if mark != self.decimal):
+        """The values in bulk, with NaN for an empty cell; None if any cell needs `parse`."""
+        text = "".join(cells)
+        if any(mark in text for mark in ".,_" if mark != self.decimal):  # float() takes 1_000
             return None
-        numbers = parse_decimals(text.replace(",", "."), 1)
-        if numbers is None or text.count("\n") >= len(cells):
+        if "," in text or "" in cells:
+            cells = [cell.replace(",", ".") or "nan" for cell in cells]
+        try:
+            return np.fromiter(map(float, cells), np.float64, len(cells))
+        except ValueError:
             return None
-        if len(numbers) == len(cells):
-            return numbers
-        filled, values = (
-            np.fromiter(map(bool, cells), bool, len(cells)),
-            np.full(len(cells), np.nan),
-        )
-        if np.count_nonzero(filled) != len(numbers):
-            return None
-        values[filled] = numbers
-        return values
 
 
 @functools.lru_cache(4096)  # the layout is found by asking about the same cells again and again

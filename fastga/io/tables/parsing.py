@@ -2,57 +2,78 @@
 
 import itertools
 import os
-from collections.abc import Sequence
+
+import numpy as np
 
 from fastga.io.tables.costs import find_grid, read_costs
 from fastga.io.tables.layout import Layout, find_layout
 from fastga.io.tables.numerals import Numerals
-from fastga.io.tables.points import find_coordinates, read_points, with_headings
 from fastga.io.tables.sheet import Sheet
 from fastga.problem import Problem
 from fastga.problem.arrays import RowError
-from fastga.problem.columns import Columns
+from fastga.problem.columns import Sample, Table, Wanted, choose_coordinates, choose_names
+from fastga.problem.degrees import interpret
+from fastga.problem.headings import has_coordinates
+from fastga.problem.mistakes import SUMS_UP, TOTAL, last_row_sums_up
 
 
 def parse_table(
     text: str,
     path: str | os.PathLike[str],
     metric: str | None,
-    columns: str | Sequence[str | int] | None,
+    wanted: Wanted,
     matrix: bool,
     decimal: str | None,
 ) -> Problem:
     """The problem in a table. See `fastga.read` for the options."""
-    marked, text = text.startswith("\ufeff"), text.removeprefix("\ufeff")
+    bom, text = text.startswith("\ufeff"), text.removeprefix("\ufeff")
     layout = find_layout(text)
-    grid = None if columns is not None else find_grid(layout, matrix, metric)
-    used, geographic = (
-        Columns(grid.columns, False) if grid else find_coordinates(layout, metric, columns)
+    if grid := None if wanted is not None else find_grid(layout, matrix, metric):
+        columns, angles = grid.columns, False
+    else:
+        if wanted is None:
+            _check_title(layout)
+        sample = Sample(layout.headings, list(zip(*layout.sample, strict=True)), layout.numeric)
+        coordinates = choose_coordinates(sample, metric, wanted)
+        columns, angles = coordinates.columns, coordinates.metric == "haversine"
+    cells = (row[column] for row in layout.sample for column in columns[:50])
+    numerals = (
+        Numerals(decimal, True) if decimal else Numerals.infer(cells, layout.delimiter, angles)
     )
-    metric = metric or ("haversine" if geographic else None)
-    angles = metric == "haversine"
-    numerals = Numerals(decimal, True) if decimal else _numerals(layout, used, angles)
-    sheet = Sheet(text, layout.delimiter, layout.first, layout.headings, numerals, marked)
+    sheet = Sheet(text, layout.delimiter, layout.first, layout.headings, numerals, bom)
     try:
         if grid:
             costs, names = read_costs(sheet, grid)
-            problem = Problem(matrix=costs, metric=metric, names=names, path=path)
-        else:
-            points, names = read_points(sheet, layout, used, angles)
-            table = with_headings(sheet, used, angles)
-            metric = metric or "euclidean"
-            problem = Problem(points, metric=metric, names=names, table=table, path=path)
+            _check_count(layout, len(costs))
+            return Problem(matrix=costs, metric=metric, names=names, path=path)
+        points, names = sheet.points(columns, choose_names(sample, columns), angles)
+        _check_count(layout, len(points))
+        _check_total(sheet, points)
+        points, metric, used = interpret(points, sample, coordinates)
+        return Problem(points, metric=metric, names=names, table=Table(sheet, used), path=path)
     except RowError as error:
         line, _ = next(itertools.islice(sheet.rows(), error.row, None))
         raise ValueError(f"line {line}: {error.fault}") from None
-    if layout.declared not in (None, len(problem)):
+
+
+def _check_title(layout: Layout) -> None:
+    """Refuse to take a header for a title because its words do not line up with the columns."""
+    latitudes = any("lat" in cell.casefold() for cell in layout.title)
+    if has_coordinates(layout.title) and (latitudes or sum(layout.numeric) > 3):
         raise ValueError(
-            f"the number above the rows promises {layout.declared} cities, "
-            f"but there are {len(problem)}"
+            f"line {layout.first} names the coordinates, but does not have one word for each "
+            "column; put each heading of several words in quotation marks"
         )
-    return problem
 
 
-def _numerals(layout: Layout, columns: list[int], angles: bool) -> Numerals:
-    cells = (row[column] for row in layout.sample for column in columns[:50])
-    return Numerals.infer(cells, layout.delimiter, angles)
+def _check_count(layout: Layout, cities: int) -> None:
+    if layout.declared not in (None, cities):
+        raise ValueError(
+            f"the number above the rows promises {layout.declared} cities, but there are {cities}"
+        )
+
+
+def _check_total(sheet: Sheet, points: np.ndarray) -> None:
+    last = sheet.text[-1000:].rstrip(f"{sheet.delimiter} \t\n").rpartition("\n")[2]
+    if len(points) > 2 and TOTAL.search(last) and last_row_sums_up(points, len(points) - 1):
+        raise RowError(len(points) - 1, SUMS_UP)

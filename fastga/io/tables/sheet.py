@@ -66,7 +66,7 @@ class Sheet:
     first: int  # the number of lines above the body
     headings: list[str]  # one for each column, empty where there is none
     numerals: Numerals
-    marked: bool  # the file began with a byte order mark
+    bom: bool  # the file began with a byte order mark
 
     @property
     def width(self) -> int:
@@ -86,8 +86,8 @@ class Sheet:
 
     def points(
         self, columns: list[int], label: int | None, angles: bool
-    ) -> tuple[np.ndarray, list[str]]:
-        """The coordinates in `columns` and the text in the column `label`."""
+    ) -> tuple[np.ndarray, list[str] | None]:
+        """The coordinates in `columns`, and the names in the column `label` if it has any."""
         hemispheres = dict(zip(columns, ("NS", "EW") if angles else (), strict=False))
         axes = [(column, hemispheres.get(column, "")) for column in columns]
         blocks: list[np.ndarray] = [np.empty((0, len(columns)))]
@@ -99,7 +99,7 @@ class Sheet:
             )
             blocks.append(numbers.reshape(-1, len(columns)))
             labels += texts
-        return np.concatenate(blocks), labels
+        return np.concatenate(blocks), labels if any(labels) else None
 
     def cells(self) -> Iterator[Sequence[Sequence[str]]]:
         """The text of every cell: blocks of rows, each as a list of columns."""
@@ -109,7 +109,7 @@ class Sheet:
     def _blocks(
         self, load: Callable[[list[str]], T | None]
     ) -> Iterator[tuple[T | None, list[Record]]]:
-        """For each block of lines, what `load` makes of it at speed, or else its rows."""
+        """For each block of lines, the result of the fast path `load`, or else its rows."""
         lines, at = self.text.split("\n"), self.first
         size = 1 + _BLOCK_CELLS // self.width
         while at < len(lines):
@@ -142,12 +142,14 @@ class Sheet:
     def _plain_numbers(
         self, lines: list[str], columns: list[int], label: int | None
     ) -> tuple[np.ndarray, list[str]] | None:
-        kinds = ["O" if c in columns or c == label else "U1" for c in range(self.width)]
+        number = "f8" if self.numerals.decimal == "." else "O"  # NumPy knows only decimal points
+        kinds = [number if c in columns else "O" if c == label else "U1" for c in range(self.width)]
         if (table := self._load(lines, kinds)) is None:
             return None
         numbers = np.empty((len(table), len(columns)))
         for axis, column in enumerate(columns):
-            values = self.numerals.parse_plain(table[str(column)].tolist())
+            cells = table[str(column)]
+            values = cells if number == "f8" else self.numerals.parse_plain(cells.tolist())
             if values is None or np.isnan(values).any():
                 return None
             numbers[:, axis] = values
