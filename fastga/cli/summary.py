@@ -19,6 +19,8 @@ def as_json(file: str, result: Result) -> str:
         "excess": excess(result.length, best),
         "seconds": round(result.seconds, 6),
         "stop_reason": result.stop_reason,
+        "metric": result.problem.metric or "matrix",
+        "columns": result.problem.table.columns if result.problem.table else None,
         "closed": result.problem.closed,
         "tour": result.tour.tolist(),
         "names": result.names,
@@ -33,6 +35,10 @@ def as_text(file: str, result: Result, saved: list[str], in_full: bool) -> str:
     facts = {"length": length + " km" * (problem.metric == "haversine")}
     if best is not None:
         facts["excess"] = f"{excess(result.length, best):.3f}% over the best known, {best}"
+    facts["metric"] = problem.metric or "matrix"
+    if problem.table:
+        axes = " (latitude, longitude)" * (problem.metric == "haversine")
+        facts["columns"] = ", ".join(map(str, problem.table.columns)) + axes
     facts["time"] = f"{result.seconds:.2f} s ({result.stop_reason.replace('_', ' ')})"
     kind = "tour" if problem.closed else "path"
     if len(problem) <= MOST_PRINTED or in_full:

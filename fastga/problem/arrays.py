@@ -116,9 +116,12 @@ def check_points(points: np.ndarray, metric: str) -> None:
     doubtful = abs(points[0, 0] - points[-1, 0]) < MIN_SPAN
     if doubtful and 0 < (span := max(np.ptp(axis) for axis in points.T)) < MIN_SPAN:
         raise ValueError(f"the points span only {span:g}; scale them to {MIN_SPAN:g} or more")
-    if norm == Norm.HAVERSINE:
+    if norm in (Norm.HAVERSINE, Norm.GEO):
+        hint = (
+            "are latitude and longitude swapped?" if sizes.max() <= 360 else "these are not angles"
+        )
         for axis, limit, fault in (
-            (0, 90, "latitude {:g} is beyond 90 degrees; are latitude and longitude swapped?"),
+            (0, 90, "latitude {:g} is beyond 90 degrees; " + hint),
             (1, 360, "longitude {:g} is beyond 360 degrees"),
         ):
             if sizes[:, axis].max() > limit:

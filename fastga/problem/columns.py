@@ -174,7 +174,8 @@ def _remaining(sample: Sample) -> list[int]:
     others = [column for column in numbers if column not in ids]
     texts = [column for column in filled if not sample.numeric[column]]
     # Beside further columns, two numbers are as likely to be a postcode and a weight.
-    if len(ids) < 2 and len(texts) < 2 and tuple(others) in itertools.pairwise(filled):
+    adjacent = others in map(list, itertools.pairwise(filled))
+    if adjacent and len(ids) < 2 and len(texts) < 2:
         return others
     if len(filled) > 2 and _are_pairs(cells[filled[0]], cells[filled[1]]):
         raise sample.doubt(
@@ -184,7 +185,9 @@ def _remaining(sample: Sample) -> list[int]:
         raise sample.doubt("no columns are called lat and lon, or x and y")
     if len(others) == 3:
         raise sample.doubt("with no header, a third number could be z, an id or a weight")
-    raise sample.doubt("with no header, the numbers are neither plainly x and y nor a square matrix")
+    raise sample.doubt(
+        "with no header, the numbers are neither plainly x and y nor a square matrix"
+    )
 
 
 def _are_ids(cells: Sequence[object]) -> bool:

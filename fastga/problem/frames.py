@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from fastga.problem.arrays import Names, RowError, Unpacked
+from fastga.problem.arrays import Names, RowError, Unpacked, looks_like_matrix
 from fastga.problem.columns import (
     SAMPLE_ROWS,
     Sample,
@@ -36,6 +36,12 @@ def frame_points(data: Any, metric: str | None, wanted: Wanted = None) -> Unpack
         numeric=list(map(_holds_numbers, first)),
         is_file=wanted is not None,
     )
+    if (
+        not (headed or metric or wanted)
+        and all(sample.numeric)
+        and looks_like_matrix(_numbers(frame))
+    ):
+        raise sample.doubt("this table is square")
     coordinates = choose_coordinates(sample, metric, wanted)
     column, names = choose_names(sample, coordinates.columns), _labels(frame.index)
     if column is not None and (names is None or is_numeric_dtype(frame.index)):

@@ -213,7 +213,7 @@ def test_wrong_types_are_refused(options):
 
 def test_a_matrix_beyond_the_memory_is_refused_with_the_figure(monkeypatch):
     monkeypatch.setattr(limits, "machine_memory", lambda: 2e9)
-    with pytest.raises(ValueError, match=r"needs 12\.8 GB of memory; this machine has 2\.0 GB"):
+    with pytest.raises(ValueError, match=r"needs 12\.8 GB of memory; only 2\.0 GB"):
         as_problem(matrix=np.broadcast_to(np.uint8(1), (40_000, 40_000)))
 
 

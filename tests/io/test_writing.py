@@ -163,8 +163,8 @@ def test_a_result_can_be_written(tmp_path):
 def test_maps_hold_only_the_angles_that_their_formats_allow(tmp_path):
     write(tmp_path / "a.gpx", Problem([[0, 179.9999999999]], metric="haversine"), [0])
     assert ElementTree.parse(tmp_path / "a.gpx").find("{*}rte/{*}rtept").get("lon")[:4] == "-180"
-    with pytest.raises(ValueError, match="beyond 90"):
-        check_output(tmp_path / "a.geojson", Problem([[0, 0], [-89.75, 0]], metric="GEO"))
+    pole = features(tmp_path, Problem([[-89.75, 0]], metric="GEO"))  # 75 minutes
+    assert pole[1]["geometry"]["coordinates"] == [0, -90]
 
 
 def test_awkward_names_give_well_formed_files(tmp_path):
