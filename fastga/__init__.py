@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from fastga.ga import maximize as maximize
     from fastga.ga import minimize as minimize
     from fastga.io import read as read
+    from fastga.problem import Position as Position
     from fastga.problem import Problem as Problem
     from fastga.tsp.batch import solve_many as solve_many
     from fastga.tsp.result import Result as Result
@@ -36,6 +37,7 @@ _HOMES = {
     "improve": "tsp.solve",
     "solve_many": "tsp.batch",
     "Problem": "problem",
+    "Position": "problem",
     "Result": "tsp.result",
     "read": "io",
     "minimize": "ga",

@@ -1,10 +1,24 @@
-"""Checks of scalar options, shared by every entry point."""
+"""Checks of scalar options, and the error for a row of data, shared by every entry point."""
 
 import math
 from collections.abc import Collection
 from concurrent.futures import Executor
 from numbers import Integral, Real
 from typing import Any
+
+
+class RowError(ValueError):
+    """A fault in one city's row. A file reader can tell the line from it.
+
+    Compiled code cannot format text, so it passes the `values` for the fault's fields.
+    """
+
+    def __init__(self, row: int, fault: str, *values: object) -> None:
+        self.row, self.fault = row, fault.format(*values) if values else fault
+        super().__init__(row, self.fault)
+
+    def __str__(self) -> str:
+        return f"row {self.row}: {self.fault}"
 
 
 def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:

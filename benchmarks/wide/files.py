@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.wide.inputs import globe, matrix, numbered, places, points, saved, tour, tsplib
 from benchmarks.wide.measure import Case
-from fastga import Problem, datasets, io, reference
+from fastga import Position, Problem, datasets, io, reference
 
 ROWS = (10, 10_000, 100_000)
 SIDES = (10, 100, 1000)
@@ -116,6 +116,13 @@ CASES = [
         Problem.length,
         "NumPy",
         lambda problem, order: reference.tour_lengths(order, points=problem.points),
+    ),
+    Case(
+        "Position",
+        "a tour of cities that are named 1 to n",
+        ROWS,
+        lambda n: (Problem(points(n), names=range(1, n + 1)), Position(tour(n))),
+        Problem.length,
     ),
     Case("datasets.load datasets.path", "europe", (5866,), lambda n: ["europe"], datasets.load),
     Case(

@@ -36,7 +36,9 @@ def _search(**options):
 
 def _recorded(n):
     recorder = plot.Recorder(frames=5)
-    return fastga.solve(points(n), method="classic", generations=20, seed=1, callback=recorder), recorder
+    return fastga.solve(
+        points(n), method="classic", generations=20, seed=1, callback=recorder
+    ), recorder
 
 
 def _animate(result, recorder):

@@ -133,7 +133,7 @@ def _classic(command: argparse.ArgumentParser, text: str) -> Any:
 
 def _problem(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group(
-        "route", "A CITY is a name in the file, or else a position counted from 0."
+        "route", "A CITY is a name in the file, or a position counted from 0."
     ).add_argument
     add("--open", action="store_true", help="do not return to the start")
     add("--start", metavar="CITY", help="begin here")
@@ -144,11 +144,13 @@ def _problem(command: argparse.ArgumentParser) -> None:
         help="keep these: 0-1,4-7 or Bern:Lyon, or a file of pairs",
         **REPEATABLE,
     )
+    add("--by", choices=("name", "position"), help="how to read a number that could be either")
 
     add = command.add_argument_group("reading files").add_argument
     add("--metric", metavar="NAME", help="euclidean, manhattan, chebyshev, or haversine (lat, lon)")
     add("--columns", metavar="X,Y", help="the coordinates, by heading or by position from 0")
     add("--matrix", action="store_true", help="the table holds costs, not points")
+    add("--zeros", metavar="MEANING", help="what a cost of 0 means: free, mirror or forbidden")
     add("--decimal", metavar="MARK", help="the decimal mark: a point or a comma")
     add("--encoding", metavar="NAME", help="of the text, if it is not UTF-8")
 

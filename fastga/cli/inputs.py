@@ -4,26 +4,27 @@ import argparse
 import csv
 import json
 import os
-from collections.abc import Callable, Iterable
-from functools import cache
+import re
+from collections.abc import Hashable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fastga.cli.arguments import given
 from fastga.comparison.instances import locate
 from fastga.io import check_destination, read, read_tour
-from fastga.problem import Problem
+from fastga.problem import Position, Problem
 
 
 def problem(file: str, options: argparse.Namespace) -> Problem:
     """A file or a dataset, with the route that the options ask for."""
-    reading = given(options, "metric", "columns", "matrix", "decimal", "encoding")
+    reading = given(options, "metric", "columns", "matrix", "zeros", "decimal", "encoding")
     found = read(locate(file), **reading)
-    city = _city_finder(found)
+    city = partial(_city, by=options.by)
     try:
         edges = [(city(a), city(b)) for text in options.fixed_edges for a, b in _pairs(text)]
         if edges:  # those that the file itself fixes stay fixed
-            edges += found.fixed_edges.tolist()
+            edges += [(Position(a), Position(b)) for a, b in found.fixed_edges.tolist()]
         return found.replace(
             closed=False if options.open else None,
             start=city(options.start),
@@ -47,16 +48,11 @@ def _file(path: str) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
-def _city_finder(problem: Problem) -> Callable[[str | None], str | int | None]:
-    """Turns a word into what Problem takes: a name if a city has it, otherwise a position."""
-    names = cache(lambda: set(map(str, problem.names or ())))
-
-    def city(word: str | None) -> str | int | None:
-        if word is None or not word.removeprefix("-").isdecimal() or word in names():
-            return word
-        return int(word)
-
-    return city
+def _city(word: str | None, by: str | None) -> Hashable:
+    """A word as Problem takes it. Problem refuses a bare number that could mean two cities."""
+    if word is None or by == "name" or not re.fullmatch(r"0|-?[1-9]\d{0,99}", word):
+        return word
+    return Position(int(word)) if by == "position" else int(word)
 
 
 def _pairs(text: str) -> list[list[str]]:
@@ -89,6 +85,6 @@ def initial_tour(path: str, problem: Problem) -> Any:
         except (ValueError, KeyError, TypeError):
             raise ValueError(f'{path} is not a JSON object with a "tour"') from None
     try:
-        return problem.check_tour(tour)
+        return problem.check_tour(Position(tour))
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None

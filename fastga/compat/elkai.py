@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from fastga.checks import whole
-from fastga.compat.solving import finished
+from fastga.compat.solving import finished, host_problem
 from fastga.problem import Problem
 
 
@@ -20,12 +20,12 @@ class DistanceMatrix:
     """A square matrix of costs, symmetric or not."""
 
     def __init__(self, distances: ArrayLike) -> None:
-        Problem(matrix=distances)  # like elkai, refuse a bad matrix at once
+        host_problem(distances)  # like elkai, refuse a bad matrix at once
         self.distances = distances
 
     def solve_tsp(self, runs: int = 10) -> list[int]:
         """The cities in order, from 0 and back to 0."""
-        return _closed_tour(Problem(matrix=self.distances), runs)
+        return _closed_tour(host_problem(self.distances), runs)
 
 
 class Coordinates2D:
@@ -44,7 +44,7 @@ class Coordinates2D:
 
 def solve_int_matrix(matrix: ArrayLike, runs: int = 10, skip_end: bool = True) -> list[int]:
     """The cities in order from 0, with the return to 0 unless `skip_end`."""
-    tour = _closed_tour(Problem(matrix=matrix), runs)
+    tour = _closed_tour(host_problem(matrix), runs)
     return tour[:-1] if skip_end else tour
 
 

@@ -21,7 +21,7 @@ from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Permutation, Real, Space
 from fastga.ga.stopping import Limits
 from fastga.ops.arguments.costs import as_matrix
-from fastga.ops.lengths import float_lengths
+from fastga.ops.lengths import matrix_lengths
 from fastga.problem import Problem
 from fastga.run import Monitor
 
@@ -152,10 +152,10 @@ def tsp_ga(
     Returns the best tour `z` of shape (1, n), its length `s` of shape (1,), and all lengths in
     `s_keep`, of shape (ngen, nparent). With the operators above, every step is compiled.
     """
-    matrix = Problem(matrix=as_matrix(d, n)).matrix
+    matrix = Problem(matrix=as_matrix(d, n), zeros="free").matrix
 
     def evaluate(tours: np.ndarray, out: np.ndarray) -> int:
-        float_lengths(tours.size, tours, matrix, out)
+        matrix_lengths(tours.size, matrix, True, False, tours, out)
         return len(out)
 
     search, lengths = _compete(

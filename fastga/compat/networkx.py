@@ -7,6 +7,7 @@ import numpy as np
 
 from fastga.compat.solving import finished
 from fastga.limits import check_matrix_size
+from fastga.problem import Position, Problem
 
 
 def solve(
@@ -34,7 +35,8 @@ def solve(
     check_matrix_size(len(nodes))
     matrix = nx.to_numpy_array(G, nodes, multigraph_weight=min, weight=weight, nonedge=np.inf)
     start = 0 if source is None else nodes.index(source)
-    tour = finished(matrix=matrix, start=start, seed=seed, **options).tour.tolist()
+    problem = Problem(matrix=matrix, zeros="free", names=nodes, start=Position(start))
+    tour = finished(problem, seed=seed, **options).tour.tolist()
     return [nodes[city] for city in [*tour, start]]
 
 

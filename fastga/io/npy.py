@@ -21,6 +21,7 @@ def parse_npy(
     metric: str | None,
     columns: Wanted,
     matrix: bool,
+    zeros: str | None,
 ) -> Problem:
     """Points, or a matrix if the array is square or condensed and no metric is given."""
     array = _array(blocks)
@@ -31,7 +32,7 @@ def parse_npy(
         return Problem(values, metric=metric, names=names, table=table, path=path)
     real = array.dtype.kind in "biuf"
     if matrix or (real and metric is None and (array.ndim == 1 or looks_like_matrix(array))):
-        return Problem(matrix=array, metric=metric, path=path)
+        return Problem(matrix=array, metric=metric, zeros=zeros, path=path)
     return Problem(array, metric=metric, path=path)
 
 

@@ -40,6 +40,7 @@ def read(
     metric: str | None = None,
     columns: str | Sequence[str | int] | None = None,
     matrix: bool = False,
+    zeros: str | None = None,
     decimal: str | None = None,
     encoding: str = "utf-8",
     closed: bool | None = None,
@@ -61,15 +62,15 @@ def read(
         raise ValueError("columns= names coordinates, which a matrix does not have")
     with _blocks(path) as (head, blocks):
         if head.startswith(np.lib.format.MAGIC_PREFIX):
-            problem = parse_npy(blocks, path, metric, columns, matrix)
+            problem = parse_npy(blocks, path, metric, columns, matrix, zeros)
         elif tsplib.is_tsplib(_text(head, encoding, "replace")):
             # Only comments can hold anything but ASCII.
             text = _text(_join(blocks, limits.MAX_TSPLIB_LINE_BYTES), encoding, "replace")
-            problem = tsplib.parse_problem(text, path, metric, columns)
+            problem = tsplib.parse_problem(text, path, metric, columns, zeros)
         else:
             text = _text(_join(blocks, limits.MAX_TABLE_LINE_BYTES), encoding)
-            problem = parse_table(text, path, metric, columns, matrix, decimal)
-        if matrix and problem.matrix is None:
+            problem = parse_table(text, path, metric, columns, matrix, zeros, decimal)
+        if (matrix or zeros) and problem.matrix is None:
             raise ValueError("this file holds points, not a matrix")
     return problem.replace(closed=closed, start=start, end=end, fixed_edges=fixed_edges)
 

@@ -92,7 +92,7 @@ def is_tsplib(head: str) -> bool:
 
 
 def parse_problem(
-    text: str, path: str | os.PathLike[str], metric: str | None, columns: Wanted
+    text: str, path: str | os.PathLike[str], metric: str | None, columns: Wanted, zeros: str | None
 ) -> Problem:
     """The problem in a TSP or ATSP file, measured by `metric` if that is given."""
     entries = _entries(text)
@@ -101,7 +101,10 @@ def parse_problem(
     if weights == "EXPLICIT" or (weights is None and "EDGE_WEIGHT_SECTION" in entries):
         if columns is not None:
             raise ValueError("columns= names coordinates, and this file holds a matrix")
-        problem, first_id = Problem(matrix=_matrix(entries), metric=metric, path=path), 1
+        if zeros is None and _word(entries, "TYPE") == "ATSP":  # it declares each direction
+            zeros = "free"
+        problem = Problem(matrix=_matrix(entries), metric=metric, zeros=zeros, path=path)
+        first_id = 1
     else:
         problem, first_id = _node_problem(entries, weights, metric, columns, path)
     if "FIXED_EDGES_SECTION" not in entries:

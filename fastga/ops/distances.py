@@ -98,7 +98,7 @@ def distance(points: np.ndarray, i: int, j: int, norm: int, rounding: int) -> fl
 
 
 @kernel
-def _fill_pairs(
+def fill_pairs(
     points: np.ndarray, norm: int, rounding: int, a: np.ndarray, b: np.ndarray, out: np.ndarray
 ) -> bool:
     """Returns False at a city that is out of range."""
@@ -151,7 +151,7 @@ def pair_distances(points: ArrayLike, metric: str, a: ArrayLike, b: ArrayLike) -
             raise TypeError(f"cities must be integers, not {cities.dtype}")
     out = np.empty(tails.shape)
     tails, heads = (cities.astype(np.int64, order="C").ravel() for cities in (tails, heads))
-    if not _fill_pairs(checked, norm, rounding, tails, heads, out.reshape(-1)):
+    if not fill_pairs(checked, norm, rounding, tails, heads, out.reshape(-1)):
         raise ValueError(f"cities must be in 0..{len(checked) - 1}")
     return out
 

@@ -10,7 +10,7 @@ from numba import TypingError, prange, types
 from numpy import uint32 as index
 from numpy.typing import ArrayLike
 
-from fastga.jit import helper, inline
+from fastga.jit import inline, kernel
 from fastga.jit.jitable import compiles, jitable
 from fastga.jit.parallel import parallel, share
 from fastga.jit.simd import four_legs
@@ -30,16 +30,14 @@ from fastga.ops.permutation_rows import is_permutation, scratch_size
 _STEPS, _STEPS_ON_A_SPHERE = 2, 50  # nanoseconds a city, roughly
 
 
-@inline
-def matrix_length(tour: np.ndarray, matrix: np.ndarray) -> float:
+@kernel
+def matrix_length(tour: np.ndarray, matrix: np.ndarray, closed: bool) -> float:
     """The length of one valid tour, as a float."""
     n = len(tour)
-    if n == 1:
-        return 0.0
     total = np.float64(0)
     for i in range(n - 1):
         total += matrix[index(tour[i]), index(tour[i + 1])]
-    return total + matrix[index(tour[n - 1]), index(tour[0])]
+    return total + matrix[index(tour[n - 1]), index(tour[0])] if closed and n > 1 else total
 
 
 @inline
@@ -57,8 +55,10 @@ def _integer_length(tour: np.ndarray, matrix: np.ndarray) -> tuple[np.int64, boo
     return total, matrix.itemsize < 8 or bool(abs((total >> 32) - high) <= n)
 
 
-@helper
-def points_length(tour: np.ndarray, points: np.ndarray, norm: int, rounding: int) -> float:
+@kernel
+def points_length(
+    tour: np.ndarray, points: np.ndarray, norm: int, rounding: int, closed: bool
+) -> float:
     """The length of one valid tour through checked points."""
     n = len(tour)
     total, done = 0.0, 0
@@ -70,21 +70,23 @@ def points_length(tour: np.ndarray, points: np.ndarray, norm: int, rounding: int
             total = total + rounded(ab, rounding) + rounded(bc, rounding)
             total = total + rounded(cd, rounding) + rounded(de, rounding)
             done += 4
-    for i in range(done, n if n > 1 else 0):
+    for i in range(done, n if closed and n > 1 else n - 1):
         total += distance(points, tour[i], tour[i + 1 if i + 1 < n else 0], norm, rounding)
     return total
 
 
 @parallel
-def float_lengths(parts: int, tours: np.ndarray, matrix: np.ndarray, out: np.ndarray) -> int:
-    """Returns the number of rows that are invalid or whose length is NaN."""
+def matrix_lengths(
+    parts: int, matrix: np.ndarray, closed: bool, trusted: bool, tours: np.ndarray, out: np.ndarray
+) -> int:
+    """Returns the number of rows whose length is NaN or, unless `trusted`, that are invalid."""
     size, n = tours.shape
     faults = 0
     for part in prange(parts):
         scratch = np.empty(scratch_size(n), np.int32)
         for row in share(part, parts, size):
-            valid = is_permutation(tours[row], scratch)
-            out[row] = matrix_length(tours[row], matrix) if valid else np.nan
+            valid = trusted or is_permutation(tours[row], scratch)
+            out[row] = matrix_length(tours[row], matrix, closed) if valid else np.nan
             faults += np.isnan(out[row])
     return faults
 
@@ -105,17 +107,24 @@ def _integer_lengths(parts: int, tours: np.ndarray, matrix: np.ndarray, out: np.
 
 
 @parallel
-def _points_lengths(
-    parts: int, tours: np.ndarray, points: np.ndarray, norm: int, rounding: int, out: np.ndarray
+def points_lengths(
+    parts: int,
+    points: np.ndarray,
+    norm: int,
+    rounding: int,
+    closed: bool,
+    trusted: bool,
+    tours: np.ndarray,
+    out: np.ndarray,
 ) -> int:
-    """Returns the number of rows that are invalid."""
+    """Returns the number of rows that are invalid, or 0 if they are `trusted`."""
     size, n = tours.shape
     faults = 0
     for part in prange(parts):
         scratch = np.empty(scratch_size(n), np.int32)
         for row in share(part, parts, size):
-            if is_permutation(tours[row], scratch):
-                out[row] = points_length(tours[row], points, norm, rounding)
+            if trusted or is_permutation(tours[row], scratch):
+                out[row] = points_length(tours[row], points, norm, rounding, closed)
             else:
                 faults += 1
     return faults
@@ -140,7 +149,7 @@ def _refuse_long_lengths(rows: Any, matrix: Any) -> Any:
 def _from_floats(tours: np.ndarray, matrix: np.ndarray) -> Any:
     rows = tours.reshape(-1, len(matrix))
     out = np.empty(len(rows))
-    if float_lengths(_STEPS * rows.size, rows, matrix, out):
+    if matrix_lengths(_STEPS * rows.size, matrix, True, False, rows, out):
         check_permutations("tours", tours)
         refuse_nan(matrix, rows, out)
     return out[0] if tours.ndim == 1 else out
@@ -163,7 +172,8 @@ def _from_points(tours: np.ndarray, points: ArrayLike, metric: str) -> Any:
     rows = tours.reshape(-1, len(places))
     out = np.empty(len(rows))
     steps = _STEPS_ON_A_SPHERE if norm == Norm.HAVERSINE or norm == Norm.GEO else _STEPS
-    if _points_lengths(steps * rows.size, rows, prepared(places, norm), norm, rounding, out):
+    places = prepared(places, norm)
+    if points_lengths(steps * rows.size, places, norm, rounding, True, False, rows, out):
         check_permutations("tours", tours)
     return out[0] if tours.ndim == 1 else out
 

@@ -1,5 +1,6 @@
-"""A travelling salesman problem: users' points, matrices and routes, checked once."""
+"""A travelling salesman problem: its places, costs and rules, each checked once."""
 
 from fastga.problem.definition import Problem
+from fastga.problem.places import Position
 
-__all__ = ["Problem"]
+__all__ = ["Position", "Problem"]

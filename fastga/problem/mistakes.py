@@ -1,7 +1,6 @@
 """Data that is valid as it stands, but is unlikely to mean what it says."""
 
 import re
-import warnings
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -32,26 +31,3 @@ def has_numbered_border(costs: np.ndarray) -> bool:
         return False
     detours = (row[1:] > row[0] + border for row in costs[1:])
     return np.array_equal(border, costs[1:, 0]) and any(map(np.any, detours))
-
-
-def warn_if_transposed(points: np.ndarray) -> None:
-    cities, axes = points.shape
-    if cities in (2, 3) and axes > 3:
-        warnings.warn(
-            f"these are {cities} cities with {axes:,} coordinates each; if each row is an axis, "
-            "transpose them, and if not, give metric=",
-            stacklevel=2,
-        )
-
-
-def warn_if_triangular(costs: np.ndarray) -> None:
-    """Zeros in place of one triangle make a tour that is free but for its last leg."""
-    if len(costs) < 4 or (costs[0, 1] == 0) == (costs[1, 0] == 0):
-        return
-    half, side = (costs, "above") if costs[0, 1] == 0 else (costs.T, "below")
-    if not any(row[i + 1 :].any() for i, row in enumerate(half)):
-        warnings.warn(
-            f"every cost {side} the diagonal is 0, so those legs are free; if each distance is "
-            "given once, add the matrix to its transpose",
-            stacklevel=2,
-        )

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastga.checks import RowError
 from fastga.jit import helper, kernel
 from fastga.jit.threads import Team, available_cores
-from fastga.problem.arrays import RowError
 
 _ROWS_PER_THREAD = 500  # at least: a thread takes longer to start than a small matrix to read
 _TILE = 256  # the side of a square that can be transposed within the cache

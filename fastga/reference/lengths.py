@@ -81,6 +81,7 @@ def tour_lengths(
         if costs.dtype.kind == "f" and np.isnan(lengths).any():
             refuse_nan(costs, rows, lengths)
     else:
+        assert points is not None
         places, norm, rounding = as_points(points, metric)
         check_point_count(places, n)
         lengths = _totals(_rounded(_unrounded_legs(rows, places, norm), rounding))

@@ -5,20 +5,18 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numba import prange
 
 from fastga import reference
 from fastga.ga.loop import Evaluate, begin, evolve
 from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Permutation
 from fastga.ga.stopping import Limits
-from fastga.jit.parallel import parallel, share
 from fastga.metrics import METRICS
-from fastga.ops.distances import distance, distance_matrix, pair_distances
-from fastga.ops.lengths import matrix_length, points_length
+from fastga.ops.distances import distance_matrix, pair_distances
+from fastga.ops.lengths import matrix_lengths, points_lengths
 from fastga.problem import Problem
 from fastga.run import Monitor
-from fastga.tsp.classic_chains import Chains, repair, repair_in_numpy, straighten
+from fastga.tsp.classic_chains import Layout, repair, repair_in_numpy, straighten
 
 POPULATION = 40
 GENERATIONS = 2000  # unless there is a time limit
@@ -52,8 +50,8 @@ def solve_classic(
     backend: str | None = None,
 ) -> np.ndarray:
     """The best tour found, in the order of travel."""
-    space, chains = Tours(problem), Chains.of(problem)
-    start = None if initial_tour is None else straighten(problem, chains, initial_tour)
+    space, layout = Tours(problem), Layout.of(problem)
+    start = None if initial_tour is None else straighten(problem, layout, initial_tour)
     scheme = Scheme.of(
         space,
         population=POPULATION if population is None else population,
@@ -72,8 +70,8 @@ def solve_classic(
     compiled = scheme.backend == "numba"
     matrix, ceiling = _costs(problem)
     evaluate = _measure(problem, matrix, scheme.size, compiled, monitor.threads)
-    if chains is not None:
-        evaluate = _after_repair(evaluate, chains, compiled)
+    if layout is not None:
+        evaluate = _after_repair(evaluate, layout, compiled)
     evolve(search, evaluate, monitor, limits, ceiling=ceiling)
     best = search.solution()
     # The search adds legs in its own order and precision, so it may misjudge a near tie.
@@ -103,44 +101,6 @@ def _costs(problem: Problem) -> tuple[np.ndarray | None, float]:
     return matrix, 1.5 * longest
 
 
-@parallel
-def _matrix_lengths(
-    parts: int, matrix: np.ndarray, closed: bool, tours: np.ndarray, out: np.ndarray
-) -> int:
-    for part in prange(parts):
-        for row in share(part, parts, len(tours)):
-            tour, total = tours[row], 0.0
-            if closed:
-                total = matrix_length(tour, matrix)
-            else:
-                for i in range(len(tour) - 1):
-                    total += matrix[np.uint32(tour[i]), np.uint32(tour[i + 1])]
-            out[row] = total
-    return len(out)
-
-
-@parallel
-def _points_lengths(
-    parts: int,
-    points: np.ndarray,
-    norm: int,
-    rounding: int,
-    closed: bool,
-    tours: np.ndarray,
-    out: np.ndarray,
-) -> int:
-    for part in prange(parts):
-        for row in share(part, parts, len(tours)):
-            tour, total = tours[row], 0.0
-            if closed:
-                total = points_length(tour, points, norm, rounding)
-            else:
-                for i in range(len(tour) - 1):
-                    total += distance(points, tour[i], tour[i + 1], norm, rounding)
-            out[row] = total
-    return len(out)
-
-
 def _lengths_in_numpy(
     problem: Any, matrix: np.ndarray | None, tours: np.ndarray, out: np.ndarray
 ) -> int:
@@ -163,17 +123,23 @@ def _measure(
     """Measures populations of `size` valid tours, on `matrix` or else on the problem's points."""
     if not compiled:
         return partial(_lengths_in_numpy, problem, matrix)
-    work = size * len(problem)
+    work, closed = size * len(problem), problem.closed
     if matrix is not None:
-        return partial(_matrix_lengths, work, matrix, problem.closed, threads=threads)
-    norm, rounding = map(int, METRICS[str(problem.metric)])
-    places = problem.points, norm, rounding, problem.closed
-    return partial(_points_lengths, 2 * work, *places, threads=threads)
+        lengths = partial(matrix_lengths, work, matrix)
+    else:
+        norm, rounding = map(int, METRICS[str(problem.metric)])
+        lengths = partial(points_lengths, 2 * work, problem.points, norm, rounding)
+
+    def evaluate(tours: np.ndarray, out: np.ndarray) -> int:
+        lengths(closed, True, tours, out, threads=threads)
+        return len(out)
+
+    return evaluate
 
 
-def _after_repair(measure: Evaluate, chains: Chains, compiled: bool) -> Evaluate:
-    scratch = np.empty((2, len(chains.layout)), np.int32)
-    mend = partial(repair if compiled else repair_in_numpy, chains, scratch)
+def _after_repair(measure: Evaluate, layout: Layout, compiled: bool) -> Evaluate:
+    scratch = np.empty((2, len(layout.cities)), np.int32)
+    mend = partial(repair if compiled else repair_in_numpy, layout, scratch)
 
     def evaluate(tours: np.ndarray, out: np.ndarray) -> int:
         mend(tours)

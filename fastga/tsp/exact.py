@@ -15,7 +15,7 @@ MAX_CITIES = 22  # which takes 0.7 GB if the costs are asymmetric
 
 def held_karp(matrix: Any) -> np.ndarray:
     """The optimal closed tour from city 0, by dynamic programming."""
-    problem = Problem(matrix=matrix)
+    problem = Problem(matrix=matrix, zeros="free")
     if len(problem) > MAX_CITIES:
         raise ValueError(f"the exact method takes up to {MAX_CITIES} cities, not {len(problem):,}")
     monitor = Monitor(threads=1)

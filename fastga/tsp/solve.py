@@ -10,6 +10,7 @@ import numpy as np
 
 from fastga import checks
 from fastga.problem import Problem
+from fastga.problem.connectivity import check_connected
 from fastga.run import Monitor, Status
 from fastga.tsp.inputs import as_problem
 from fastga.tsp.method import choose_method
@@ -83,6 +84,7 @@ def solve(
         fixed_edges=fixed_edges,
         threads=monitor.threads,
     )
+    check_connected(problem)
     initial = None if initial_tour is None else problem.check_tour(initial_tour)
     operators: dict[str, Any] = {
         "crossover": crossover,
@@ -121,6 +123,7 @@ def improve(
     """
     monitor = Monitor(time_limit=time_limit, seed=seed, threads=threads)
     checked = as_problem(problem, threads=monitor.threads, **route)
+    check_connected(checked)
     initial = checked.check_tour(tour)
     with monitor:
         improved = search(checked, monitor, Method(local_only=True), initial)

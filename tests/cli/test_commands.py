@@ -102,7 +102,7 @@ def test_fixed_edges_as_spreadsheets_save_them(run, text):
 
 def test_a_number_that_is_a_name_means_that_city(run):
     Path("ids.csv").write_text("name,x,y\n1,0,0\n2,0,1\n3,1,1\n4,1,0\n")
-    assert json.loads(run("solve ids.csv --json --start 2"))["tour"][0] == 1
+    assert json.loads(run("solve ids.csv --json --start 2 --by name"))["tour"][0] == 1
 
 
 def test_reading_options_reach_the_reader(run):

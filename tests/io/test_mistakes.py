@@ -69,22 +69,3 @@ def test_hemispheres_in_columns_of_their_own_are_not_ignored(saved, order):
 def test_letters_that_change_nothing_are_extra_columns(saved, places):
     for problem in (Problem(places), read(saved(places.to_csv(index=False)))):
         assert np.array_equal(problem.points, places[["lat", "lon"]])
-
-
-@pytest.mark.parametrize("points", [np.eye(3, 9), {"x": [0, 1, 2, 3], "y": [4, 1, 5, 9]}])
-def test_a_row_for_each_axis_is_warned_of(points):
-    with pytest.warns(UserWarning, match="transpose"):
-        Problem(points)
-
-
-@pytest.mark.parametrize(("half", "side"), [(np.tril, "above"), (np.triu, "below")])
-def test_a_triangle_of_zeros_is_warned_of(half, side):
-    with pytest.warns(UserWarning, match=f"every cost {side} the diagonal is 0"):
-        Problem(matrix=half(COSTS))
-
-
-@pytest.mark.filterwarnings("error")
-def test_data_that_is_meant_gives_no_warning():
-    Problem(np.eye(3, 9), metric="euclidean")
-    Problem(matrix=COSTS.assign(A=0))  # python-tsp's way to ask for an open path
-    Problem(matrix=np.zeros((5, 5)))

@@ -64,14 +64,6 @@ def test_cities_can_be_given_by_name(points):
     assert problem.check_tour(list("edcba")).tolist() == TOUR[::-1]
 
 
-def test_a_number_is_a_position_wherever_it_could_be():
-    assert Problem(POINTS, names=range(101, 106), start=103).start == 2
-    numbered = Problem(POINTS, names=range(1, 6))
-    assert (numbered.replace(start=1).start, numbered.replace(start="1").start) == (1, 0)
-    with pytest.raises(ValueError, match="no city 5"):
-        numbered.replace(start=5)
-
-
 def test_latitude_and_longitude_select_great_circles():
     problem = as_problem(pd.DataFrame({"Longitude": [179.5, -179.5], "LAT": [0, 0]}))
     assert problem.legs([0, 1]) == pytest.approx([111.195, 111.195], abs=1e-3)

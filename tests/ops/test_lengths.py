@@ -142,7 +142,7 @@ def test_a_single_tour_gives_a_scalar_and_inf_forbids_an_edge(library):
         ({"points": [1, 2]}, ValueError, "points of shape"),
         ({"points": [(0, 0), (np.nan, 0)]}, ValueError, "row 1"),
         ({"points": [(0, 0), (1e200, 0)]}, ValueError, "row 1"),
-        ({"points": np.eye(2), "metric": "EUC_3D"}, ValueError, r"\(n, 3\)"),
+        ({"points": np.eye(2), "metric": "EUC_3D"}, ValueError, "needs 3 coordinates"),
         ({"points": np.eye(2), "metric": "taxi"}, ValueError, "one of euclidean"),
         ({"points": [(0, 0), (120, 0)], "metric": "haversine"}, ValueError, "swapped"),
     ],

@@ -12,8 +12,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from fastga.checks import number
-from fastga.compat.solving import finished
-from fastga.problem import Problem
+from fastga.compat.solving import finished, host_problem
 
 Solution = tuple[list[int], float]
 
@@ -37,7 +36,7 @@ def _solve(
     verbose: bool,
     keep_first: bool = False,
 ) -> Solution:
-    problem = Problem(matrix=matrix)
+    problem = host_problem(matrix)
     given = problem.check_tour(x0) if x0 is not None and len(x0) else None
     with ExitStack() as stack:
         log = stack.enter_context(open(log_file, "w", encoding="utf-8")) if log_file else None

@@ -23,6 +23,7 @@ def parse_table(
     metric: str | None,
     wanted: Wanted,
     matrix: bool,
+    zeros: str | None,
     decimal: str | None,
 ) -> Problem:
     """The problem in a table. See `fastga.read` for the options."""
@@ -45,7 +46,7 @@ def parse_table(
         if grid:
             costs, names = read_costs(sheet, grid)
             _check_count(layout, len(costs))
-            return Problem(matrix=costs, metric=metric, names=names, path=path)
+            return Problem(matrix=costs, metric=metric, zeros=zeros, names=names, path=path)
         points, names = sheet.points(columns, choose_names(sample, columns), angles)
         _check_count(layout, len(points))
         _check_total(sheet, points)

@@ -117,9 +117,11 @@ def first_outside(array: np.ndarray, low: Any, high: Any) -> int:
 
     The limits are numbers, or have an entry for each column.
     """
-    if not array.size or (
-        isinstance(low, int | float) and low <= array.min() <= array.max() <= high
-    ):
+    if not array.size:
+        return -1
+    # On a small array, argmin is several times as fast as min. Both find a NaN.
+    flat, numbers = array.flat, isinstance(low, int | float)
+    if numbers and low <= flat[array.argmin()] <= flat[array.argmax()] <= high:
         return -1
     inside = (low <= array) & (array <= high)
     return -1 if inside.all() else int(inside.argmin())

@@ -11,24 +11,14 @@ import numpy as np
 from numba import TypingError, types
 
 from fastga.jit.jitable import compiles
-from fastga.metrics import METRICS, Norm, dimensions
+from fastga.metrics import METRICS
 from fastga.ops.arguments.arrays import as_integers
-from fastga.ops.arguments.costs import (
-    MAX_COORDINATE,
-    as_matrix,
-    as_points,
-    refuse_nan,
-)
-from fastga.ops.arguments.tours import (
-    as_pairs,
-    as_tours,
-    check_pairs,
-    check_permutations,
-)
+from fastga.ops.arguments.costs import as_matrix, metric_codes, refuse_nan
+from fastga.ops.arguments.tours import as_pairs, as_tours, check_pairs, check_permutations
 from fastga.ops.permutation_rows import is_permutation, scratch_size, valid_pair
 
 _METRIC_NAMES = tuple(METRICS)
-_METRIC_RULES = np.array([(*metric, dimensions(name)) for name, metric in METRICS.items()])
+_METRIC_CODES = np.array(list(map(metric_codes, METRICS)))
 
 
 def require_table(name: str, table: Any) -> None:
@@ -104,28 +94,15 @@ def _as_matrix(values: Any, n: Any) -> Any:
     return check
 
 
-@compiles(as_points)
-def _as_points(values: Any, metric: Any) -> Any:
-    def convert(values: Any, metric: str) -> tuple[np.ndarray, int, int]:
-        norm = rounding = needed = -1
+@compiles(metric_codes)
+def _metric_codes(metric: Any) -> Any:
+    def look_up(metric: str) -> tuple[int, int, int]:
         for i, name in enumerate(_METRIC_NAMES):
             if name == metric:
-                norm, rounding, needed = _METRIC_RULES[i]
-        if norm < 0:
-            raise ValueError("metric must be a key of fastga.metrics.METRICS")
-        if not values.shape[1] or (needed and needed != values.shape[1]):
-            raise ValueError("points have the wrong number of coordinates for the metric")
-        points: Any = np.empty(values.shape)
-        for row in range(len(points)):
-            for axis in range(points.shape[1]):
-                points[row, axis] = values[row, axis]
-                if not abs(points[row, axis]) <= MAX_COORDINATE:
-                    raise ValueError("points must be finite and within ±1e150")
-            if norm == Norm.HAVERSINE and abs(points[row, 0]) > 90:
-                raise ValueError("a latitude is beyond 90: are lat and lon swapped?")
-        return points, norm, rounding
+                return _METRIC_CODES[i, 0], _METRIC_CODES[i, 1], _METRIC_CODES[i, 2]
+        raise ValueError("metric must be a key of fastga.metrics.METRICS")
 
-    return convert
+    return look_up
 
 
 @compiles(refuse_nan)

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastga.checks import choice
+from fastga.checks import RowError, choice
 from fastga.jit.jitable import jitable_check
 from fastga.metrics import METRICS, Norm, dimensions
-from fastga.ops.arguments.arrays import BadArgument
+from fastga.ops.arguments.arrays import BadArgument, as_numbers, cast, first_outside
 
 MAX_COORDINATE = 1e150  # its square is still a float
 
@@ -23,30 +23,42 @@ def as_matrix(values: ArrayLike | None, n: int) -> np.ndarray:
     return matrix if matrix.dtype.isnative else matrix.astype(matrix.dtype.newbyteorder("="))
 
 
-def as_points(values: ArrayLike | None, metric: str) -> tuple[np.ndarray, int, int]:
-    """C-contiguous float64 points that suit the metric, and the metric's norm and rounding."""
+def metric_codes(metric: str) -> tuple[int, int, int]:
+    """A metric's norm and rounding, and the number of coordinates that it needs (0 for any)."""
     norm, rounding = METRICS[choice("metric", metric, METRICS)]
-    points = np.asarray(values)
-    if points.dtype.kind not in "iuf":
-        raise TypeError(f"points must hold integers or floats, not {points.dtype}")
-    needed = dimensions(metric)
-    if points.ndim != 2 or not points.shape[1] or needed not in (0, points.shape[1]):
-        raise ValueError(
-            f"{metric} needs points of shape (n, {needed or 'dimensions'}), not {points.shape}"
+    return int(norm), int(rounding), dimensions(metric)
+
+
+@jitable_check
+def as_points(
+    values: ArrayLike, metric: str, limit: float = MAX_COORDINATE
+) -> tuple[np.ndarray, int, int]:
+    """C-contiguous float64 points that suit the metric, and the metric's norm and rounding."""
+    norm, rounding, needed = metric_codes(metric)
+    points = cast(as_numbers("points", values), np.float64)
+    if points.ndim != 2 or not points.shape[1]:
+        raise BadArgument("give points of shape (n, dimensions), not {}", points.shape)
+    axes = points.shape[1]
+    if needed and needed != axes:
+        raise BadArgument("{} needs {} coordinates per city, not {}", metric, needed, axes)
+    i = first_outside(points, -limit, limit)
+    if i >= 0:
+        value = points[i // axes, i % axes]
+        if np.isnan(value):
+            raise RowError(i // axes, "a coordinate is missing or NaN")
+        raise RowError(
+            i // axes, "a coordinate is {:g}; it must be finite and within ±{:g}", value, limit
         )
-    points = np.ascontiguousarray(points, np.float64)
-    sizes = np.abs(points)
-    if sizes.size and not sizes.flat[sizes.argmax()] <= MAX_COORDINATE:  # argmax finds a NaN too
-        row = (sizes <= MAX_COORDINATE).all(axis=1).argmin()
-        raise ValueError(
-            f"points must be finite and within ±{MAX_COORDINATE:g}, but row {row} is {points[row]}"
-        )
-    if norm == Norm.HAVERSINE and (beyond := sizes[:, 0] > 90).any():
-        row = beyond.argmax()
-        raise ValueError(
-            f"row {row} has latitude {points[row, 0]:g}, beyond 90: are lat and lon swapped?"
-        )
-    return points, int(norm), int(rounding)
+    if norm == Norm.HAVERSINE or norm == Norm.GEO:
+        row = first_outside(points[:, 0], -90.0, 90.0)
+        if row >= 0:
+            angles = first_outside(points, -360.0, 360.0) < 0
+            hint = "are latitude and longitude swapped?" if angles else "these are not angles"
+            raise RowError(row, "latitude {:g} is beyond 90 degrees; {}", points[row, 0], hint)
+        row = first_outside(points[:, 1], -360.0, 360.0)
+        if row >= 0:
+            raise RowError(row, "longitude {:g} is beyond 360 degrees", points[row, 1])
+    return points, norm, rounding
 
 
 def check_one_source(matrix: object, points: object, metric: str) -> None:

@@ -1,5 +1,7 @@
 """Checks of tours and their cuts."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -38,6 +40,16 @@ def as_pairs(name: str, values: ArrayLike, tours: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(pairs, _INT64).reshape(-1, 2)
 
 
+def permutation_fault(tour: np.ndarray, n: int, label: Callable[[int], str] = str) -> str:
+    """Why cities in 0..n-1 are not each of them once; empty if they are."""
+    visits = np.bincount(tour, minlength=n)
+    if len(tour) == np.count_nonzero(visits) == n:
+        return ""
+    faults = [f"repeats {label(int(visits.argmax()))}"] if visits.max() > 1 else []
+    faults += [f"misses {label(int(visits.argmin()))}"] if visits.min() == 0 else []
+    return " and ".join(faults)
+
+
 def check_permutations(name: str, tours: np.ndarray) -> None:
     n = tours.shape[-1]
     rows = tours.reshape(-1, n)
@@ -49,8 +61,8 @@ def check_permutations(name: str, tours: np.ndarray) -> None:
         np.put_along_axis(seen, rows, True, axis=1)
         if seen.all():
             return
-        row, city = np.argwhere(~seen)[0]
-        fault = f"repeats {np.bincount(rows[row].astype(np.intp)).argmax()} and misses {city}"
+        row = seen.all(axis=1).argmin()
+        fault = permutation_fault(rows[row].astype(np.intp), n)
     where = f"row {row} of {name}" if tours.ndim == 2 else name
     raise ValueError(f"{where} is not a permutation of 0..{n - 1}: it {fault}")
 

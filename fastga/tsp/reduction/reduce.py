@@ -175,4 +175,4 @@ def _within_three_dimensions(problem: Problem) -> Problem:
             f"these are {len(points):,} with {points.shape[1]}"
         )
     require_memory(8 * len(points) ** 2, f"the distances among {len(points):,} points")
-    return Problem(matrix=distance_matrix(points, metric), threads=1)
+    return Problem(matrix=distance_matrix(points, metric), zeros="free", threads=1)

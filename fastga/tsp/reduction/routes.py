@@ -1,4 +1,4 @@
-"""A route as a cycle: an open one gains a depot, numbered after the last city."""
+"""A route as a cycle: an open one gains a dummy node, numbered after the last city."""
 
 import numpy as np
 
@@ -6,23 +6,23 @@ from fastga.problem import Problem
 from fastga.tsp.engine.arrays import Ints
 
 
-def has_depot(problem: Problem) -> bool:
+def has_dummy(problem: Problem) -> bool:
     return not problem.closed and (problem.start is None or problem.end is None)
 
 
 def required_edges(problem: Problem) -> Ints:
-    """The fixed edges, and those that tie the ends of the route to each other or to the depot."""
-    start, end, depot = problem.start, problem.end, len(problem)
-    if has_depot(problem):
-        ties = [tie for tie in ((depot, start), (end, depot)) if None not in tie]
+    """The fixed edges, and those that tie the ends of the route together or to the dummy node."""
+    start, end, dummy = problem.start, problem.end, len(problem)
+    if has_dummy(problem):
+        ties = [tie for tie in ((dummy, start), (end, dummy)) if None not in tie]
     else:
         ties = [] if end is None else [(end, start or 0)]
     return np.vstack([problem.fixed_edges, np.array(ties, np.int32).reshape(-1, 2)])
 
 
 def places(problem: Problem, tour: Ints) -> np.ndarray:
-    """Where each city is in the tour; the depot is last."""
-    place = np.arange(len(problem) + has_depot(problem))
+    """Where each city is in the tour; the dummy node is last."""
+    place = np.arange(len(problem) + has_dummy(problem))
     place[tour] = np.arange(len(tour))
     return place
 
@@ -37,10 +37,10 @@ def obeys(problem: Problem, tour: Ints) -> bool:
 
 
 def orient(problem: Problem, cycle: Ints) -> Ints:
-    """Begin a cycle, which holds the depot if there is one, where the route begins."""
-    depot = has_depot(problem)
-    at = int(np.argmax(cycle == (len(problem) if depot else problem.start or 0)))
-    tour = np.concatenate([cycle[at + depot :], cycle[:at]])
+    """Begin a cycle, which holds the dummy node if there is one, where the route begins."""
+    dummy = has_dummy(problem)
+    at = int(np.argmax(cycle == (len(problem) if dummy else problem.start or 0)))
+    tour = np.concatenate([cycle[at + dummy :], cycle[:at]])
     if problem.start not in (None, tour[0]) or problem.end not in (None, tour[-1]):
-        tour[1 - depot :] = tour[1 - depot :][::-1]
+        tour[1 - dummy :] = tour[1 - dummy :][::-1]
     return tour

@@ -33,7 +33,12 @@ def symmetric_likeness(problem: Problem, seconds: float, threads: int) -> Proble
         mean = matrix / 2
         mean += mean.T
     return Problem(
-        matrix=mean, closed=problem.closed, start=problem.start, end=problem.end, threads=threads
+        matrix=mean,
+        zeros="free",
+        closed=problem.closed,
+        start=problem.start,
+        end=problem.end,
+        threads=threads,
     )
 
 

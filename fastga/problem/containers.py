@@ -1,0 +1,120 @@
+"""Points and matrices, from whatever container holds them."""
+
+import math
+import sys
+from collections.abc import Mapping, Sized
+from typing import Any
+
+import numpy as np
+
+from fastga.limits import check_matrix_size, check_points_size
+from fastga.problem.arrays import Unpacked, as_array, looks_like_matrix
+from fastga.problem.headings import has_coordinates
+
+_ONE_PER_ROW = "if they really are cities, give metric='euclidean', or names= to Problem"
+
+
+def unpack_points(points: Any, metric: str | None, one_per_row: bool) -> Unpacked:
+    """A new float64 array with a row per city. `one_per_row` says that no row is an axis."""
+    if isinstance(points, Mapping) and not _holds_columns(points, one_per_row):
+        found = Unpacked(as_array(list(points.values()), "points"), tuple(points))
+    elif isinstance(points, Mapping) or _is_table(points):
+        from fastga.problem.frames import frame_points  # pandas is slow to import
+
+        found = frame_points(points, metric)
+    else:
+        found = Unpacked(as_array(points, "points"))
+    values = found.values
+    if values.ndim == 1 and values.dtype.kind == "c":
+        values = np.column_stack([values.real, values.imag])
+    if values.ndim and not len(values):
+        raise ValueError("there are no cities")
+    if values.ndim != 2 or not values.shape[1]:
+        raise ValueError(
+            f"points must have a row of coordinates per city, not the shape {values.shape}; "
+            "pass distances, square or condensed, as matrix="
+        )
+    metric = metric or found.metric
+    if metric is None and looks_like_matrix(values):
+        raise ValueError(
+            f"these points are a {len(values)} x {len(values)} square: pass distances as matrix=, "
+            "or give metric= if they really are coordinates"
+        )
+    check_points_size(*values.shape)
+    if not one_per_row and len(values) in (2, 3) and values.shape[1] > 3:
+        raise ValueError(
+            f"these are {len(values)} rows of {values.shape[1]:,} coordinates: if each row is an "
+            f"axis, as in [xs, ys], transpose them; {_ONE_PER_ROW}"
+        )
+    values = np.array(_real(values, "points"), np.float64, order="C")
+    return Unpacked(values, found.names, metric, found.table)
+
+
+def unpack_matrix(matrix: Any) -> Unpacked:
+    """A square array of any real type, not copied unless it has to be."""
+    if isinstance(matrix, Mapping) or _is_table(matrix):
+        from fastga.problem.frames import frame_matrix
+
+        found = frame_matrix(matrix)
+    else:
+        found = Unpacked(as_array(matrix, "matrix"))
+    values = _real(found.values, "matrix")
+    if values.ndim and not len(values):
+        raise ValueError("there are no cities")
+    if values.ndim == 1:
+        values = _expand_condensed(values)
+    if values.ndim != 2 or values.shape[0] != values.shape[1]:
+        raise ValueError(f"matrix must be square, not of shape {values.shape}")
+    check_matrix_size(len(values))
+    return Unpacked(values, found.names)
+
+
+def _holds_columns(points: Mapping[Any, Any], one_per_row: bool) -> bool:
+    """Whether a dict is {"x": xs, "y": ys}; an error if its keys could be headings or names."""
+    first = next(iter(points.values()), ())
+    long = isinstance(first, Sized) and len(first) > 3  # for a point
+    if not (long or len(points) == 2) or not has_coordinates(list(map(str, points))):
+        return False
+    if long and len(points) <= 3:
+        return True
+    if one_per_row:
+        return False
+    raise ValueError(
+        "the keys of this dict could be headings or cities: if they are headings, pass "
+        f"pandas.DataFrame(...) of it; {_ONE_PER_ROW}"
+    )
+
+
+def _is_table(data: Any) -> bool:
+    if isinstance(data, np.ndarray):
+        return data.dtype.names is not None
+    # Nobody holds a DataFrame without having imported pandas, which takes long.
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(data, pandas.DataFrame)
+
+
+def _real(values: np.ndarray, what: str) -> np.ndarray:
+    if values.dtype.kind == "c":
+        raise TypeError(f"{what} must hold real numbers, not complex ones")
+    return values
+
+
+def _expand_condensed(distances: np.ndarray) -> np.ndarray:
+    n = (1 + math.isqrt(1 + 8 * len(distances))) // 2
+    if n * (n - 1) // 2 != len(distances):
+        raise ValueError(
+            "matrix must be square, or condensed to n(n-1)/2 distances; "
+            f"no n gives {len(distances):,}"
+        )
+    side = math.isqrt(len(distances))
+    if side > 1 and side * side == len(distances):
+        same = distances == distances[0]
+        if same[:: side + 1].all() and not same.all():  # a diagonal
+            raise ValueError(
+                f"these {len(distances):,} costs could be a flattened matrix of {side} cities or "
+                f"the condensed distances of {n}: reshape them, or use SciPy's squareform"
+            )
+    check_matrix_size(n)
+    from scipy.spatial.distance import squareform
+
+    return squareform(distances)
