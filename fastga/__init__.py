@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from fastga.io import read as read
     from fastga.problem import Position as Position
     from fastga.problem import Problem as Problem
+    from fastga.run import BatchError as BatchError
     from fastga.tsp.batch import solve_many as solve_many
     from fastga.tsp.result import Result as Result
     from fastga.tsp.solve import improve as improve
@@ -49,6 +50,7 @@ _HOMES = {
     "Binary": "ga",
     "Permutation": "ga",
     "compare": "comparison",
+    "BatchError": "run",
 }
 __all__ = [*_HOMES]
 

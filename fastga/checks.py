@@ -6,6 +6,8 @@ from concurrent.futures import Executor
 from numbers import Integral, Real
 from typing import Any
 
+from fastga.text import one_line
+
 
 class RowError(ValueError):
     """A fault in one city's row. A file reader can tell the line from it.
@@ -52,5 +54,5 @@ def executor(value: Any) -> None:
 def choice(name: str, value: Any, choices: Collection[str]) -> str:
     """`value` if it is one of `choices`, or an error that lists them."""
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}; not {value!r}")
+        raise ValueError(f"{name} must be one of {one_line(', '.join(choices))}; not {value!r}")
     return value

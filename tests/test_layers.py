@@ -1,6 +1,7 @@
 """Imports point the way that the code map says."""
 
 import ast
+import math
 import re
 from pathlib import Path
 
@@ -14,14 +15,26 @@ DEPTH = {
 }
 
 
-def imports(file):
-    """Each part of fastga that a file imports, and whether it does so at the top level."""
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in node.names:
-                name = f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".")
-                if found := re.match(r"fastga\.([a-z]+)", name):
-                    yield found[1], node.col_offset == 0
+MODULES = {
+    ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
+    for file in PACKAGE.rglob("*.py")
+}
+
+
+def imported_names(node):
+    """The dotted names that are imported anywhere in a tree, but for a result's `plot()`."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        yield from (f"{getattr(node, 'module', '')}.{a.name}".lstrip(".") for a in node.names)
+    for child in ast.iter_child_nodes(node):
+        is_plot = isinstance(node, ast.ClassDef) and getattr(child, "name", "") == "plot"
+        yield from (n for n in imported_names(child) if not (is_plot and n == "fastga.plot"))
+
+
+NAMES = {name: set(imported_names(ast.parse(file.read_bytes()))) for name, file in MODULES.items()}
+IMPORTS = {
+    module: {name if name in MODULES else name.rpartition(".")[0] for name in names} & {*MODULES}
+    for module, names in NAMES.items()
+} | {"fastga": set()}  # it imports each public name on first use
 
 
 def test_every_part_is_on_the_map():
@@ -29,11 +42,10 @@ def test_every_part_is_on_the_map():
 
 
 def test_imports_point_down():
-    upward = {
-        (str(file.relative_to(PACKAGE)), other)
-        for part in DEPTH
-        for file in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]
-        for other, at_top in imports(file)
-        if other != part and DEPTH[other] <= DEPTH[part] and (at_top or other != "plot")
-    }
+    upward = set()
+    for module, others in IMPORTS.items():
+        for other in others:
+            ours, theirs = (f"{name}.".split(".")[1] for name in (module, other))
+            if ours != theirs and DEPTH.get(theirs, math.inf) <= DEPTH.get(ours, -1):
+                upward.add((module, other))
     assert upward == set()

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from fastga.cli.arguments import parser
 from fastga.cli.terminal import FAILED, INTERRUPTED, MISUSED, say
+from fastga.text import cause
 
 COMPILING = "compiling for this machine; this takes a while, but only once"
 
@@ -22,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser().print_help(sys.stderr)
         return MISUSED
     options = parser().parse_args(words)
-    if argv is None:  # the process is ours: spare it from combing Numba's objects for garbage
+    if argv is None:  # the process is ours, and collecting among Numba's many objects is slow
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -42,11 +43,5 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as with `| head`; Python's last flush must not fail again
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (OSError, ValueError, TypeError, ImportError, MemoryError) as error:
-        say(f"error: {_cause(error)}")
+        say(f"error: {cause(error)}")
     return FAILED
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error) or type(error).__name__

@@ -74,8 +74,9 @@ def _solve(command: argparse.ArgumentParser) -> None:
     add("--scheduler", metavar="ADDRESS", help="share the work out over a Dask cluster")
     _problem(command)
 
-    add = _classic(command, "Any of these runs a classic genetic algorithm in place of EAX.")
-    add("--crossover", metavar="NAME", help="pmx, ox or cx; eax keeps the default solver")
+    add = _method(command, "A classic operator, a rate or --backend numpy selects classic.")
+    add("--method", metavar="NAME", help="eax (the default), or classic for the textbook algorithm")
+    add("--crossover", metavar="NAME", help="pmx, ox or cx")
     add("--mutation", metavar="NAME", help="swap or inversion")
     add("--backend", metavar="NAME", help="numba, or numpy for the reference operators")
 
@@ -101,7 +102,7 @@ def _compare(command: argparse.ArgumentParser) -> None:
     _progress(add)
     _search(command)
     _problem(command)
-    _classic(command, "These apply to the classic solvers alone.")
+    _method(command, "If there are classic solvers, these apply to them alone.")
 
 
 def _files(add: Any, output: str, plot: str) -> None:
@@ -119,14 +120,14 @@ def _search(command: argparse.ArgumentParser) -> Any:
     text = "for each search; without it, a search stops when it has converged"
     add("-t", "--time-limit", type=float, metavar="SECONDS", help=text)
     add("--target", type=float, metavar="LENGTH", help="stop at a tour this short")
-    add("--threads", type=int, metavar="N", help="all cores by default")
+    add("--threads", type=int, metavar="N", help="all available cores by default")
     return add
 
 
-def _classic(command: argparse.ArgumentParser, text: str) -> Any:
-    add = command.add_argument_group("classic operators", text).add_argument
+def _method(command: argparse.ArgumentParser, text: str) -> Any:
+    add = command.add_argument_group("method", text).add_argument
     add("--population", type=int, metavar="N", help="the number of tours")
-    add("--generations", type=int, metavar="N", help="the number of generations")
+    add("--generations", type=int, metavar="N", help="stop after this many")
     add("--crossover-rate", type=float, metavar="P", help="the share of pairs that are crossed")
     return add
 

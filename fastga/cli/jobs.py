@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import fastga
 from fastga import io
 from fastga.cli import inputs, pictures
+from fastga.cli.terminal import Failures
 from fastga.problem import Problem
 
 
@@ -19,50 +21,55 @@ class Job:
     problem: Problem
     outputs: list[str]
     plots: list[str]
-    tour_file: str | None
     own: dict[str, Any]
     """The options of `fastga.solve` that are this job's alone."""
 
 
-def gather(options: argparse.Namespace) -> list[Job]:
-    if options.bare and not options.plot:
-        raise ValueError("--bare is a way to draw, so it needs --plot")
-    jobs = [_job(file, options) for file in options.files]
-    _check_paths(jobs, options)
+def gather(options: argparse.Namespace, failures: Failures) -> dict[int, Job]:
+    """The jobs by their files' positions. A file that cannot be used is reported and left out."""
+    _check_paths(options)
+    jobs = {}
+    for index, file in enumerate(options.files):
+        with failures.of(file):
+            jobs[index] = _job(file, options)
     return jobs
 
 
-def _job(file: str, options: argparse.Namespace) -> Job:
-    stem = Path(Path(file).name.removesuffix(".gz")).stem if os.path.exists(file) else file
-
-    def path(flag: str, pattern: str) -> str:
-        if len(options.files) > 1 and "{name}" not in pattern:
+def _check_paths(options: argparse.Namespace) -> None:
+    if options.bare and not options.plot:
+        raise ValueError("--bare is a way to draw, so it needs --plot")
+    tour_files = [] if options.initial_tour is None else [options.initial_tour]
+    flags = {"--output": options.output, "--plot": options.plot, "--initial-tour": tour_files}
+    for flag, patterns in flags.items():
+        if len(options.files) > 1 and any("{name}" not in pattern for pattern in patterns):
             raise ValueError(f"with several files, {flag} needs {{name}} in its path")
-        return pattern.replace("{name}", stem)
-
-    problem = inputs.problem(file, options)
-    outputs = [path("--output", pattern) for pattern in options.output]
-    plots = [path("--plot", pattern) for pattern in options.plot]
-    tour_file, own = None, {}
-    if options.initial_tour is not None:
-        tour_file = path("--initial-tour", options.initial_tour)
-        own["initial_tour"] = inputs.initial_tour(tour_file, problem)
-    for plot in plots:
-        pictures.check_result(plot, problem, options.bare)
-    if any(map(pictures.is_animation, plots)):
-        own["callback"] = pictures.recorder()
-    return Job(file, problem, outputs, plots, tour_file, own)
-
-
-def _check_paths(jobs: list[Job], options: argparse.Namespace) -> None:
-    read = [path for job in jobs for path in (job.problem.path, job.tour_file)]
-    written = [path for job in jobs for path in job.outputs + job.plots]
+    for pattern in options.plot:
+        pictures.check(pattern, or_gif=not options.bare)
+    read = [path for file in options.files for path in (file, *_paths(file, tour_files))]
+    written = [path for f in options.files for path in _paths(f, options.output + options.plot)]
     inputs.protect(read + options.fixed_edges, written)
-    for job in jobs:
-        for path in job.outputs:
-            io.check_output(path, job.problem)
     taken = {os.path.realpath(options.checkpoint)} if options.checkpoint else set()
     for path in written:
         if os.path.realpath(path) in taken:
             raise ValueError(f"two results would be written to {path}")
         taken.add(os.path.realpath(path))
+
+
+def _paths(file: str, patterns: list[str]) -> list[str]:
+    stem = Path(Path(file).name.removesuffix(".gz")).stem if os.path.exists(file) else file
+    return [pattern.replace("{name}", stem) for pattern in patterns]
+
+
+def _job(file: str, options: argparse.Namespace) -> Job:
+    problem, own = inputs.problem(file, options), {}
+    outputs, plots = _paths(file, options.output), _paths(file, options.plot)
+    for path in outputs:
+        io.check_output(path, problem)
+    if options.initial_tour is not None:
+        own["initial_tour"] = inputs.initial_tour(_paths(file, [options.initial_tour])[0], problem)
+    animated = any(map(pictures.is_animation, plots))
+    if problem.points is None and (options.bare or animated):
+        raise ValueError("a matrix has no coordinates to draw; a plain .png shows its convergence")
+    if animated:
+        own["callback"] = fastga.plot.Recorder()
+    return Job(file, problem, outputs, plots, own)

@@ -6,7 +6,6 @@ from typing import Any
 import fastga  # fastga.plot is imported on first use: most commands draw nothing
 from fastga.atomic import atomic_write
 from fastga.comparison import Comparison
-from fastga.problem import Problem
 
 STILLS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp", ".eps")
 MANY_CITIES = 20_000  # these need more pixels
@@ -16,21 +15,12 @@ def is_animation(path: str) -> bool:
     return Path(path).suffix.lower() == ".gif"
 
 
-def check(path: str, kinds: tuple[str, ...] = STILLS) -> None:
+def check(path: str, or_gif: bool = False) -> None:
     """Raise now if the picture is of no known kind, or matplotlib is missing."""
+    kinds = (*STILLS, ".gif") if or_gif else STILLS
     if Path(path).suffix.lower() not in kinds:
         raise ValueError(f"the picture {path} must end in one of {', '.join(kinds)}")
     import fastga.plot  # noqa: F401
-
-
-def check_result(path: str, problem: Problem, bare: bool) -> None:
-    check(path, STILLS if bare else (*STILLS, ".gif"))
-    if problem.points is None and (bare or is_animation(path)):
-        raise ValueError("a matrix has no coordinates to draw; a plain .png shows its convergence")
-
-
-def recorder() -> Any:
-    return fastga.plot.Recorder()
 
 
 def draw_result(path: str, result: Any, frames: Any, bare: bool) -> None:

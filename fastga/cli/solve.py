@@ -3,17 +3,16 @@
 import argparse
 import os
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import Executor
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-import fastga
 from fastga import io
 from fastga.cli import pictures, summary
 from fastga.cli.arguments import SEARCH, given
 from fastga.cli.jobs import Job, gather
-from fastga.cli.terminal import INTERRUPTED, shows_progress
+from fastga.cli.terminal import INTERRUPTED, Failures, shows_progress
+from fastga.tsp import batch
 from fastga.tsp.result import Result
 
 CONNECT_SECONDS = 10
@@ -21,16 +20,21 @@ BATCH_CITIES = 1000  # at most, for files to be solved side by side
 
 
 def run(options: argparse.Namespace) -> int:
-    jobs = gather(options)
-    shared = given(options, *SEARCH, "seed", "crossover", "mutation", "backend", "checkpoint")
-    interrupted = False
+    names = "seed", "method", "crossover", "mutation", "backend", "checkpoint"
+    shared = given(options, *SEARCH, *names) | {"progress": shows_progress(options)}
+    batch.check_options(shared)
+    failures, interrupted = Failures(), False
+    jobs = gather(options, failures)
     with _cluster(options.scheduler) as executor:
-        shared |= {"progress": shows_progress(options), "executor": executor}
-        for job, result in zip(jobs, _results(jobs, shared), strict=False):
-            interrupted |= result is None or result.stop_reason == "interrupted"
-            if result is not None:
-                _deliver(job, result, options)
-    return INTERRUPTED if interrupted else 0
+        for job, outcome in _outcomes(jobs, shared | {"executor": executor}, len(options.files)):
+            if isinstance(outcome, BaseException):
+                failures.report(job.file, outcome)
+                continue
+            interrupted |= outcome is None or outcome.stop_reason == "interrupted"
+            if outcome is not None:
+                with failures.of(job.file):
+                    _deliver(job, outcome, options)
+    return INTERRUPTED if interrupted else failures.status
 
 
 @contextmanager
@@ -39,33 +43,30 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
         yield None
         return
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client
     except ModuleNotFoundError:
         raise ImportError('--scheduler needs Dask: pip install "dask[distributed]"') from None
     with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
-        try:
-            yield client.get_executor()
-        except (KilledWorker, CancelledError) as error:
-            raise ConnectionError(f"the cluster at {address} gave up a task: {error}") from None
+        yield client.get_executor()
 
 
-def _results(jobs: list[Job], shared: dict[str, Any]) -> Iterator[Result | None]:
+def _outcomes(
+    jobs: dict[int, Job], shared: dict[str, Any], files: int
+) -> Iterator[tuple[Job, batch.Outcome | None]]:
     """Solve small or remote jobs as a batch, and others in turn, each on all threads."""
-    problems = [job.problem for job in jobs]
-    small = max(map(len, problems)) <= BATCH_CITIES and "time_limit" not in shared
-    if len(jobs) > 1 and not any(job.own for job in jobs) and (small or shared["executor"]):
-        yield from fastga.solve_many(problems, **shared)
+    problems = {index: job.problem for index, job in jobs.items()}
+    small = all(len(p) <= BATCH_CITIES for p in problems.values()) and "time_limit" not in shared
+    if files > 1 and not any(job.own for job in jobs.values()) and (small or shared["executor"]):
+        outcomes = batch.solve_each(problems, **shared)
+        yield from ((job, outcomes.get(index)) for index, job in jobs.items())
         return
-    folder = shared.get("checkpoint") if len(jobs) > 1 else None
-    if folder is not None:
+    if (folder := shared.get("checkpoint") if files > 1 else None) is not None:
         os.makedirs(folder, exist_ok=True)
-    for index, job in enumerate(jobs):
-        options = shared | job.own
-        if folder is not None:
-            options["checkpoint"] = Path(folder, f"{index}.npz")
-        result = fastga.solve(job.problem, **options)
-        yield result
-        if result.stop_reason == "interrupted":
+    for index, job in jobs.items():
+        checkpoint = batch.checkpoint_file(folder, index) or shared.get("checkpoint")
+        outcome = batch.outcome_of(job.problem, shared | job.own, checkpoint)
+        yield job, outcome
+        if isinstance(outcome, Result) and outcome.stop_reason == "interrupted":
             return
 
 

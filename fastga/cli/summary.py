@@ -2,9 +2,9 @@
 
 import json
 
-from fastga.cli.terminal import one_line
 from fastga.comparison.instances import best_known
 from fastga.comparison.trials import excess
+from fastga.text import one_line
 from fastga.tsp.result import Result
 
 MOST_PRINTED = 100  # cities; a longer tour is printed only if it would otherwise be lost
@@ -17,6 +17,7 @@ def as_json(file: str, result: Result) -> str:
         "length": result.length,
         "best_known": best,
         "excess": excess(result.length, best),
+        "method": result.method,
         "seconds": round(result.seconds, 6),
         "stop_reason": result.stop_reason,
         "metric": result.problem.metric or "matrix",
@@ -40,6 +41,7 @@ def as_text(file: str, result: Result, saved: list[str], in_full: bool) -> str:
         axes = " (latitude, longitude)" * (problem.metric == "haversine")
         facts["columns"] = ", ".join(map(str, problem.table.columns)) + axes
     facts["time"] = f"{result.seconds:.2f} s ({result.stop_reason.replace('_', ' ')})"
+    facts["method"] = result.method
     kind = "tour" if problem.closed else "path"
     if len(problem) <= MOST_PRINTED or in_full:
         facts[kind] = _stops(result)

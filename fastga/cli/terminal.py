@@ -1,14 +1,32 @@
-"""How the command speaks: results on standard output, all else on standard error."""
+"""Errors and notices. They go to standard error; only results go to standard output."""
 
 import argparse
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from fastga.text import cause, one_line
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 
-def one_line(text: object) -> str:
-    """`text` without line breaks or anything that a terminal would act on."""
-    return "".join(c if c.isprintable() else "?" for c in " ".join(str(text).split()))
+class Failures:
+    """Reports each failure by name, so that the command can go on with the rest of its work."""
+
+    status = 0
+
+    def report(self, name: str, error: BaseException) -> None:
+        message, self.status = cause(error), FAILED
+        say(f"error: {name}: {message.removeprefix(f'{name}: ')}")
+
+    @contextmanager
+    def of(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except BrokenPipeError:  # nobody reads the results any more
+            raise
+        except Exception as error:
+            self.report(name, error)
 
 
 def say(text: str) -> None:

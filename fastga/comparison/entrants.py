@@ -5,21 +5,16 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from fastga.tsp.method import CLASSIC_CROSSOVERS as CROSSOVERS
+from fastga.tsp.method import METHODS, choose_method
+
 Entrant = Mapping[str, Any] | Callable[..., Any]
 """Options for `fastga.solve`, or a user's function."""
 
-CROSSOVERS = ("pmx", "ox", "cx")
 MUTATIONS = ("swap", "inversion")
 BACKENDS = ("numba", "numpy")
 DEFAULT = "eax"
-CLASSIC_OPTIONS = {
-    "crossover",
-    "mutation",
-    "population",
-    "generations",
-    "crossover_rate",
-    "backend",
-}
+FOR_CLASSIC = ("crossover", "mutation", "population", "generations", "crossover_rate", "backend")
 _WORDS = {
     **dict.fromkeys(CROSSOVERS, "crossover"),
     **dict.fromkeys(MUTATIONS, "mutation"),
@@ -30,18 +25,18 @@ _WORDS = {
 def options_of(name: str) -> dict[str, Any]:
     """The options that a name such as "eax", "swap", "ox+inversion" or "pmx+swap+numpy" means."""
     words = name.lower().split("+")
-    if words == [DEFAULT]:
-        return {}
+    if name.lower() in METHODS:
+        return {"method": name.lower()}
     options: dict[str, Any] = {_WORDS.get(word, ""): word for word in words}
     if "" in options or len(options) < len(words):
         raise ValueError(
-            f"there is no solver {name!r}: give {DEFAULT}, or join with + a crossover "
+            f"there is no solver {name!r}: give eax or classic, or join with + a crossover "
             f"({', '.join(CROSSOVERS)}), a mutation ({', '.join(MUTATIONS)}) and a back end "
             f"({', '.join(BACKENDS)})"
         )
     if "mutation" in options and "crossover" not in options:
         options["crossover_rate"] = 0.0
-    return options
+    return options | {"method": "classic"}
 
 
 def _listed(value: Any) -> list[Any]:
@@ -88,10 +83,16 @@ def gather(solvers: Any, crossovers: Any, mutations: Any, backends: Any) -> dict
     return entrants
 
 
-def with_shared(own: Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:
-    """An entrant's options. The shared classic ones must not turn EAX into a classic scheme."""
-    classic = not CLASSIC_OPTIONS.isdisjoint(own) and own.get("crossover") != DEFAULT
-    return {k: v for k, v in shared.items() if classic or k not in CLASSIC_OPTIONS} | dict(own)
+def with_shared(entrants: Mapping[str, Entrant], shared: Mapping[str, Any]) -> dict[str, Entrant]:
+    """The entrants with the shared options. In a mix, FOR_CLASSIC ones do not reach EAX."""
+    own = {name: options for name, options in entrants.items() if isinstance(options, Mapping)}
+    methods = {name: choose_method({"method": shared.get("method"), **own[name]}) for name in own}
+    common = {k: v for k, v in shared.items() if k not in FOR_CLASSIC}
+    mixed = "classic" in methods.values()
+    return dict(entrants) | {
+        name: {**(common if mixed and methods[name] == DEFAULT else shared), **own[name]}
+        for name in own
+    }
 
 
 def call(function: Callable[..., Any], problem: Any, **offered: Any) -> Any:

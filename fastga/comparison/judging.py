@@ -1,4 +1,4 @@
-"""Measure a solver's answer, without taking its word for anything."""
+"""Check a solver's tour and recompute its length."""
 
 from typing import Any
 
@@ -7,13 +7,13 @@ import numpy as np
 from fastga.problem import Problem
 
 
-def length_of(answer: Any, problem: Problem, solver: str) -> float:
+def length_of(answer: Any, problem: Problem) -> float:
     """The length of a tour, or of a result's, or an error if it is no tour of the problem."""
     try:
         tour = problem.check_tour(getattr(answer, "tour", answer))
         _check_route(problem, tour)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"the solver {solver!r} gave no valid tour: {error}") from None
+        raise ValueError(f"the solver gave no valid tour: {error}") from None
     return problem.length(tour)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from fastga.atomic import atomic_write
 from fastga.comparison import tables
-from fastga.comparison.trials import Trial, excess
+from fastga.comparison.trials import Trial, excess, median_curve
 from fastga.io import check_destination
 from fastga.io.tables.itinerary import csv_cells
 
@@ -33,6 +33,14 @@ class Comparison:
         for trial in self.trials:
             groups.setdefault(trial.instance, {}).setdefault(trial.solver, []).append(trial)
         return groups
+
+    def curves(self, instance: str) -> dict[str, tuple[Any, Any, Any]]:
+        """For each solver: times, the median length at each, and its excess or else None."""
+        curves = {}
+        for solver, trials in self.groups()[instance].items():
+            seconds, lengths = median_curve(trials)
+            curves[solver] = seconds, lengths, excess(lengths, trials[0].best_known)
+        return curves
 
     def summary(self) -> list[dict[str, Any]]:
         """For each instance and solver: the best and median length, the spread from best to worst,

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-import fastga
 from fastga import checks
 from fastga.comparison import entrants, instances, judging
 from fastga.comparison.entrants import Entrant
@@ -16,12 +15,13 @@ from fastga.comparison.report import Comparison
 from fastga.comparison.trials import Trial
 from fastga.jit.compiling import clock
 from fastga.problem import Problem
-from fastga.run import History
+from fastga.run import BatchError, History
 from fastga.run.progress import ProgressBar
 from fastga.tsp.batch import ROUTE_OPTIONS
+from fastga.tsp.solve import solve
 
 MAX_SEEDS = 1_000_000
-REHEARSAL_SECONDS = 0.02
+WARM_UP_SECONDS = 0.02
 
 
 def compare(
@@ -44,35 +44,42 @@ def compare(
     `crossovers`, `mutations` and `backends` add every combination of theirs. With none of the four,
     the solvers are each mutation alone, each crossover with each mutation, and EAX.
     `seeds` is a count or the seeds themselves. Other options go to `solve`.
+    If any run fails, the others are done and then a `BatchError` holds their Comparison.
 
     >>> print(compare("berlin52", ["eax", "ox+inversion"], seeds=3))  # doctest: +SKIP
     """
     route = {name: options.pop(name) for name in ROUTE_OPTIONS if name in options}
-    field = entrants.gather(solvers, crossovers, mutations, backends)
-    for name, entrant in field.items():
-        if isinstance(entrant, Mapping):
-            field[name] = _checked(entrants.with_shared(entrant, options))
+    named = entrants.gather(solvers, crossovers, mutations, backends)
+    named = entrants.with_shared(named, options)
+    built_in = [_checked(entrant) for entrant in named.values() if isinstance(entrant, Mapping)]
     seeds = _seeds(seeds)
-    if options.get("time_limit") is not None:
-        checks.number("time_limit", options["time_limit"], 0)
+    if (time_limit := options.get("time_limit")) is not None:
+        checks.number("time_limit", time_limit, 0)
     cases = instances.gather(problems, best_known, route)
 
-    turns = len(cases) * len(seeds) * len(field)
+    total, interrupted = len(cases) * len(seeds) * len(named), False
     trials: list[Trial] = []
+    errors: dict[tuple[str, str, int], BaseException] = {}
     with closing(ProgressBar()) if progress else nullcontext() as bar:
         try:
-            _rehearse(min((case.problem for case in cases), key=len), field.values())
-            # Solvers take turns, so that a drift in the machine's speed falls on all alike.
-            for case, seed, name in itertools.product(cases, seeds, field):
+            for own in built_in:
+                _warm_up(min((case.problem for case in cases), key=len), own)
+            # Solvers take turns, so that a drift in the machine's speed affects all alike.
+            for done, (case, seed, name) in enumerate(itertools.product(cases, seeds, named)):
                 if bar:
-                    bar.show(len(trials) / turns, f"{case.label} {name}")
-                trials.append(_trial(case, name, field[name], seed, options.get("time_limit")))
+                    bar.show(done / total, f"{case.label} {name}")
+                try:
+                    trials.append(_trial(case, name, named[name], seed, time_limit))
+                except (Exception, SystemExit) as error:
+                    errors[case.label, name, seed] = error
         except KeyboardInterrupt:
-            return Comparison(trials, interrupted=True)
-    return Comparison(trials)
+            interrupted = True
+    if errors:
+        raise BatchError(Comparison(trials, interrupted), errors, "{0[1]} on {0[0]}, seed {0[2]}")
+    return Comparison(trials, interrupted)
 
 
-def _checked(options: dict[str, Any]) -> dict[str, Any]:
+def _checked(options: Mapping[str, Any]) -> Mapping[str, Any]:
     if "seed" in options:
         raise TypeError("compare takes seeds=, a count or a list, in place of seed=")
     if "checkpoint" in options:
@@ -92,17 +99,19 @@ def _seeds(seeds: Any) -> list[int]:
 
 
 def _solve(problem: Problem, options: Mapping[str, Any]) -> Any:
-    result = fastga.solve(problem, **options)
+    result = solve(problem, **options)
     if result.stop_reason == "interrupted":
         raise KeyboardInterrupt
     return result
 
 
-def _rehearse(problem: Problem, field: Iterable[Entrant]) -> None:
-    """Meet bad options before any long run, and keep first-use imports out of the times."""
-    for entrant in field:
-        if isinstance(entrant, Mapping):
-            _solve(problem, {**entrant, "time_limit": REHEARSAL_SECONDS, "callback": None})
+def _warm_up(problem: Problem, options: Mapping[str, Any]) -> None:
+    """Report bad options before any long run, and keep first-use imports out of the times."""
+    brief = {**options, "time_limit": WARM_UP_SECONDS, "callback": None}
+    try:
+        _solve(problem, brief)
+    except Exception:  # the options are at fault only if they fail on an easy problem too
+        _solve(Problem(np.eye(3)), brief | {"initial_tour": None})
 
 
 def _trial(case: Instance, name: str, entrant: Entrant, seed: int, time_limit: Any) -> Trial:
@@ -112,7 +121,7 @@ def _trial(case: Instance, name: str, entrant: Entrant, seed: int, time_limit: A
     else:
         answer = entrants.call(entrant, case.problem, seed=seed, time_limit=time_limit)
     seconds = clock() - began
-    length = judging.length_of(answer, case.problem, name)
+    length = judging.length_of(answer, case.problem)
     history = getattr(answer, "history", None)
     history = history if isinstance(history, History) else None
     return Trial(case.label, name, seed, length, seconds, case.best_known, history)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from html import escape
 
+from fastga.text import one_line
+
 Row = Sequence[str]
 
 
@@ -14,7 +16,7 @@ def _numeric(header: Row, rows: Sequence[Row]) -> list[bool]:
 
 def markdown(header: Row, rows: Sequence[Row]) -> str:
     right = _numeric(header, rows)
-    cells = [[" ".join(c.split()).replace("|", r"\|") for c in row] for row in (header, *rows)]
+    cells = [[one_line(c).replace("|", r"\|") for c in row] for row in (header, *rows)]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     columns = list(zip(widths, right, strict=True))
     cells.insert(1, ["-" * (width - 1) + (":" if flush else "-") for width, flush in columns])
@@ -29,7 +31,7 @@ def html(header: Row, rows: Sequence[Row]) -> str:
     sides = ["right" if flush else "left" for flush in _numeric(header, rows)]
 
     def line(tag: str, row: Row) -> str:
-        cells = zip(row, sides, strict=True)
+        cells = zip(map(one_line, row), sides, strict=True)
         text = "".join(f'<{tag} style="text-align: {s}">{escape(c)}</{tag}>' for c, s in cells)
         return f"<tr>{text}</tr>"
 

@@ -6,10 +6,10 @@ if importlib.util.find_spec("matplotlib") is None:
     raise ModuleNotFoundError("pictures need matplotlib: pip install matplotlib", name="matplotlib")
 
 from fastga.plot.animation import animate
+from fastga.plot.comparisons import comparison
 from fastga.plot.curves import convergence
 from fastga.plot.landscapes import landscape
 from fastga.plot.natural import result
-from fastga.plot.races import comparison
 from fastga.plot.recorder import Recorder
 from fastga.plot.tours import tour
 

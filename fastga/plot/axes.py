@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from fastga.text import one_line
+
 # Users' text is shown as it is, never set as mathematics or passed to TeX.
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 INK, ACCENT = "#1f4e8c", "#d1342f"
@@ -27,7 +29,7 @@ def figure_text(value: float, digits: int = 6) -> str:
 
 
 def shorten(text: object, most: int) -> str:
-    line = " ".join(str(text).split())
+    line = one_line(text)
     return line if len(line) <= most else line[: most - 1] + "…"
 
 

@@ -2,6 +2,8 @@
 
 import warnings
 
+from fastga.text import one_line
+
 
 class ProgressBar:
     def __init__(self) -> None:
@@ -19,7 +21,7 @@ class ProgressBar:
         bar = self._bar
         if fraction is not None:
             bar.bar_format = "{percentage:3.0f}%|{bar}| {elapsed} {desc}"
-        bar.set_description_str(text, refresh=False)
+        bar.set_description_str(one_line(text), refresh=False)
         bar.update(max(0.0, min(fraction or 0.0, 1.0) - bar.n))
 
     def close(self) -> None:

@@ -33,15 +33,23 @@ def run_remotely(
     function: Callable[..., Any],
     jobs: Sequence[tuple[Any, ...]],
     stopped: Callable[[], bool],
+    keep_going: bool = False,
 ) -> Iterator[tuple[int, Any]]:
-    """Yield (index, function(*job)) as jobs finish. On a stop or an error, cancel the rest."""
+    """Yield (index, function(*job)) as jobs finish. On a stop or an error, cancel the rest.
+
+    With `keep_going`, a job that fails, or cannot be sent, yields its exception instead.
+    """
     pending: dict[Future[Any], int] = {}
     finished: SimpleQueue[Future[Any]] = SimpleQueue()
     sent = 0
     try:
         while (pending or sent < len(jobs)) and not (finished.empty() and stopped()):
             if sent < len(jobs) and finished.empty():
-                future = executor.submit(_Job(function, jobs[sent]))
+                try:
+                    future = executor.submit(_Job(function, jobs[sent]))
+                except Exception as error:  # as when an earlier job has broken the pool
+                    future = Future()
+                    future.set_exception(error)
                 pending[future], sent = sent, sent + 1
                 future.add_done_callback(finished.put)
                 continue
@@ -49,7 +57,13 @@ def run_remotely(
                 future = finished.get(timeout=POLL_SECONDS)
             except Empty:
                 continue
-            yield pending.pop(future), future.result()
+            try:
+                answer = future.result()
+            except Exception as error:
+                if not keep_going:
+                    raise
+                answer = error
+            yield pending.pop(future), answer
     finally:
         for future in pending:
             future.cancel()

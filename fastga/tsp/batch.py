@@ -1,126 +1,183 @@
 """Solve many problems at once, one to a core or to a worker."""
 
 import dataclasses
+import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
+from contextlib import closing, nullcontext
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any
 
 from fastga import checks
+from fastga.atomic import atomic_write
 from fastga.jit.threads import Team
 from fastga.problem import Problem
-from fastga.run import Monitor, Status
+from fastga.run import BatchError, Monitor
 from fastga.run.progress import ProgressBar
 from fastga.run.remote import run_remotely
 from fastga.tsp.inputs import as_problem
+from fastga.tsp.method import choose_method
 from fastga.tsp.result import Result
 from fastga.tsp.solve import solve
 
 ROUTE_OPTIONS = ("metric", "closed", "start", "end", "fixed_edges")
-MOST_JOBS = 256  # sent to an executor; each holds a run of problems
+MOST_JOBS = 256  # sent to an executor; each holds several problems if there are more
+
+Outcome = Result | BaseException
 
 
 def solve_many(
-    problems: Iterable[Any] | None = None,
-    *,
-    matrix: Iterable[Any] | None = None,
-    threads: int | None = None,
-    progress: bool = False,
-    checkpoint: str | os.PathLike[str] | None = None,
-    executor: Executor | None = None,
-    **options: Any,
+    problems: Iterable[Any] | None = None, *, matrix: Iterable[Any] | None = None, **options: Any
 ) -> list[Any]:
     """`solve` each of `problems`, or each of the matrices in `matrix`, with the same options.
 
     Result i is what `solve(problems[i], **options)` gives; a `time_limit` is for each problem.
     `checkpoint` names a folder, which gets a file for each. After Ctrl-C, the problems that
     were under way here have "interrupted" results, and all others that were unfinished have None.
+    If any problem fails, the others are solved and then a `BatchError` holds their results.
     """
-    monitor = Monitor(threads=threads)
-    checks.executor(executor)
-    shared: dict[str, Any] = {name: options.get(name) for name in ("time_limit", "target", "seed")}
-    Monitor(**shared)  # a bad option is no fault of the first problem
-    route = {name: options.pop(name) for name in ROUTE_OPTIONS if name in options}
-    checked = _check_all(
-        problems, matrix, route | {"threads": threads}, options.get("initial_tour")
-    )
-    if checkpoint is not None:
-        os.makedirs(checkpoint, exist_ok=True)
-    results: dict[int, Result] = {}
-    bar = ProgressBar() if progress else None
-
-    def keep(first: int, found: list[Result]) -> None:
-        for i, result in enumerate(found, first):
-            results[i] = dataclasses.replace(result, problem=checked[i])
-        if bar:
-            bar.show(len(results) / len(checked), f"{len(results):,} solved")
-
-    def solve_here(i: int, member: int) -> None:
-        if not monitor.stopped():
-            own = options | {"threads": max(1, monitor.threads // len(checked))}
-            own["callback"] = _or_stop(options.get("callback"), monitor)
-            try:
-                [result] = _solve_run(checked[i : i + 1], i, checkpoint, own)
-                if result.stop_reason == "callback" and monitor.stopped():
-                    result = dataclasses.replace(result, stop_reason="interrupted")
-                keep(i, [result])
-            except BaseException:
-                monitor.stop("error")
-                raise
-
-    try:
-        with monitor, Team(monitor.threads) as team:
-            if executor is None:
-                team.share(solve_here, len(checked))
-            else:
-                size, own = 1 + len(checked) // MOST_JOBS, options | {"threads": 1}
-                starts = range(0, len(checked), size)
-                jobs = [(checked[i : i + size], i, checkpoint, own) for i in starts]
-                for job, found in run_remotely(executor, _solve_run, jobs, monitor.stopped):
-                    keep(starts[job], found)
-    finally:
-        if bar:
-            bar.close()
-    return [results.get(i) for i in range(len(checked))]
-
-
-def _check_all(problems: Any, matrices: Any, route: dict[str, Any], tour: Any) -> list[Problem]:
-    if (problems is None) == (matrices is None):
+    if (problems is None) == (matrix is None):
         raise ValueError("give either problems or matrix=, and not both")
-    sources = matrices if problems is None else problems
+    kind, sources = ("matrix", matrix) if problems is None else ("source", problems)
     if isinstance(sources, str | os.PathLike | Mapping) or not isinstance(sources, Iterable):
         raise TypeError(f"solve_many takes a list of problems, not a {type(sources).__name__}")
-    checked = []
+    check_options(options)
+    route = {name: options.pop(name) for name in ROUTE_OPTIONS if name in options}
+    checked: dict[int, Problem] = {}
+    outcomes: dict[int, Outcome] = {}
     for i, source in enumerate(sources):
         try:
-            given = {"matrix": source} if problems is None else {"source": source}
-            checked.append(as_problem(**given, **route))
-            if tour is not None:
-                checked[i].check_tour(tour)
-        except (ValueError, TypeError, OSError) as error:
-            raise _numbered(error, i) from error
-    return checked
-
-
-def _solve_run(
-    problems: list[Problem], first: int, folder: Any, options: dict[str, Any]
-) -> list[Result]:
-    results = []
-    for i, problem in enumerate(problems, first):
-        checkpoint = None if folder is None else os.path.join(folder, f"{i}.npz")
-        try:
-            results.append(solve(problem, checkpoint=checkpoint, **options))
-        except ValueError as error:
-            raise _numbered(error, i) from error
+            checked[i] = as_problem(**{kind: source}, **route, threads=options.get("threads"))
+        except Exception as error:
+            outcomes[i] = error
+    indices = range(len(checked) + len(outcomes))
+    outcomes |= solve_each(checked, **options)
+    errors = {i: found for i in indices if isinstance(found := outcomes.get(i), BaseException)}
+    results = [None if i in errors else outcomes.get(i) for i in indices]
+    if errors:
+        raise BatchError(results, errors, "problem {}")
     return results
 
 
-def _numbered(error: Exception, index: int) -> Exception:
-    kind = type(error) if isinstance(error, OSError | TypeError) else ValueError
-    return kind(f"problem {index}: {error}")
+def check_options(options: Mapping[str, Any]) -> None:
+    """Report a bad option of `solve` once, and not as the failure of each problem."""
+    inspect.signature(solve).bind(**options)
+    choose_method(options)
+    checks.executor(options.get("executor"))
+    Monitor(**{k: options[k] for k in inspect.signature(Monitor).parameters if k in options})
 
 
-def _or_stop(
-    callback: Callable[[Status], object] | None, batch: Monitor
-) -> Callable[[Status], object]:
-    return lambda status: batch.stopped() or (callback is not None and callback(status))
+def checkpoint_file(folder: Any, index: int) -> Path | None:
+    return None if folder is None else Path(folder, f"{index}.npz")
+
+
+def solve_each(
+    problems: Mapping[int, Problem],
+    *,
+    threads: int | None = None,
+    progress: bool = False,
+    checkpoint: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
+    **options: Any,
+) -> dict[int, Outcome]:
+    """The result or the exception of each problem, by its index. Ctrl-C leaves some out."""
+    monitor, items = Monitor(threads=threads), list(problems.items())
+    outcomes: dict[int, Outcome] = {}
+    if checkpoint is not None:
+        os.makedirs(checkpoint, exist_ok=True)
+
+    def keep(i: int, outcome: Outcome) -> None:
+        if isinstance(outcome, Result):  # a worker returns a copy of the problem
+            outcome = dataclasses.replace(outcome, problem=problems[i])
+        outcomes[i] = outcome
+        if bar:
+            bar.show(len(outcomes) / len(items), f"{len(outcomes):,} done")
+
+    def solve_here(job: int, member: int) -> None:
+        if monitor.stopped():
+            return
+        (i, problem), callback = items[job], options.get("callback")
+        own = options | {
+            "threads": max(1, monitor.threads // len(items)),
+            "callback": lambda status: monitor.stopped() or (callback and callback(status)),
+        }
+        try:
+            outcome = outcome_of(problem, own, checkpoint_file(checkpoint, i))
+        except BaseException:  # a second Ctrl-C; the other threads must end too
+            monitor.stop("interrupted")
+            raise
+        if isinstance(outcome, Result):
+            if outcome.stop_reason == "callback" and monitor.stopped():
+                outcome = dataclasses.replace(outcome, stop_reason="interrupted")
+        elif monitor.stopped():  # it may only have had too little time to find a finite tour
+            return
+        keep(i, outcome)
+
+    def solve_remotely(executor: Executor, marker: str | None) -> None:
+        size = 1 + len(items) // MOST_JOBS
+        groups = [dict(items[first : first + size]) for first in range(0, len(items), size)]
+        jobs = [(group, options, marker, _read_all(checkpoint, group)) for group in groups]
+        for job, answer in run_remotely(executor, _work, jobs, monitor.stopped, keep_going=True):
+            failed = isinstance(answer, Exception)
+            found, files = (dict.fromkeys(groups[job], answer), {}) if failed else answer
+            try:
+                _write_all(checkpoint, files)
+            except OSError as error:  # the results are worth more than their checkpoints
+                warnings.warn(f"a checkpoint was not saved: {error}", stacklevel=4)
+            for i, outcome in found.items():
+                keep(i, outcome)
+
+    with (
+        closing(ProgressBar()) if progress else nullcontext() as bar,
+        monitor,
+        Team(monitor.threads) as team,
+    ):
+        if executor is None:
+            team.share(solve_here, len(items))
+        elif checkpoint is None:
+            solve_remotely(executor, None)
+        else:
+            with NamedTemporaryFile(prefix=".fastga", dir=os.path.abspath(checkpoint)) as marker:
+                solve_remotely(executor, marker.name)
+    return outcomes
+
+
+def outcome_of(problem: Problem, options: dict[str, Any], checkpoint: Any) -> Outcome:
+    try:
+        return solve(problem, **options | {"checkpoint": checkpoint})
+    except Exception as error:
+        return error
+
+
+def _work(
+    problems: dict[int, Problem], options: dict[str, Any], marker: Any, files: dict[int, bytes]
+) -> tuple[dict[int, Outcome], dict[int, bytes]]:
+    """A worker's job. `marker` is a file in the caller's checkpoint folder, if there is one.
+
+    A worker that cannot see it keeps the checkpoints in a folder of its own, and returns them.
+    """
+
+    def solve_in(folder: Any) -> dict[int, Outcome]:
+        own = options | {"threads": 1}
+        return {i: outcome_of(p, own, checkpoint_file(folder, i)) for i, p in problems.items()}
+
+    if marker is None or os.access(marker, os.W_OK):
+        return solve_in(marker and os.path.dirname(marker)), {}
+    with TemporaryDirectory(prefix="fastga") as folder:
+        _write_all(folder, files)
+        return solve_in(folder), _read_all(folder, problems)
+
+
+def _read_all(folder: Any, indices: Iterable[int]) -> dict[int, bytes]:
+    paths = {i: checkpoint_file(folder, i) for i in indices}
+    return {i: path.read_bytes() for i, path in paths.items() if path and path.is_file()}
+
+
+def _write_all(folder: Any, files: Mapping[int, bytes]) -> None:
+    for i, content in files.items():
+        if path := checkpoint_file(folder, i):
+            with atomic_write(path) as file:
+                file.write(content)

@@ -27,7 +27,7 @@ def own_functions(module):
 
 
 def public_names():
-    yield from fastga.__all__
+    yield from set(fastga.__all__) - {"BatchError"}
     for package in PACKAGES:
         yield from (f"{package}.{name}" for name in getattr(fastga, package).__all__)
     for found in pkgutil.walk_packages(fastga.compat.__path__, "fastga.compat."):

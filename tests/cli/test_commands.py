@@ -66,13 +66,17 @@ def start(line, **options):
             {"crossover": "cx", "mutation": "swap", "population": 12}
             | {"generations": 9, "crossover_rate": 0.2},
         ),
-        ("--backend numpy --generations 5", {"generations": 5}),
+        ("--backend numpy --generations 5", {"method": "classic", "generations": 5}),
+        ("--method classic --generations 5", {"method": "classic", "generations": 5}),
+        ("--population 10 --generations 5", {"method": "eax", "population": 10, "generations": 5}),
     ],
 )
 def test_the_command_gives_what_solve_gives(run, words, options):
     answer = json.loads(run(f"solve a.txt --json --seed 3 {words}"))
     result = fastga.solve("a.txt", seed=3, **options)
     assert (answer["length"], answer["tour"]) == (result.length, result.tour.tolist())
+    assert answer["method"] == result.method
+    assert f"method  {result.method}\n" in run(f"solve a.txt {words}")
 
 
 def test_a_route_with_every_rule_is_the_shortest(run):
@@ -165,6 +169,45 @@ def test_several_files_keep_their_order(run, more):
     assert Path("saved/2.npz").exists() == bool(more)
 
 
+@pytest.mark.parametrize("more", ["", "-t 0.01"], ids=["side by side", "in turn"])
+def test_one_bad_file_costs_no_other_result(run, more):
+    for day in (1, 4):
+        np.save(f"day{day}.npy", np.random.default_rng(day).random((30, 30)))
+    np.save("day2.npy", np.where(np.eye(4)[[1, 0, 3, 2]], 1, np.inf))
+    Path("day3.npy").write_bytes(b"\x93NUMPY")
+    files = " ".join(f"day{day}.npy" for day in range(1, 6))
+    said = run(f"solve {files} --matrix -o {{name}}.tour --checkpoint saved {more}", 1)
+    named = [line.split(": ")[2] for line in said.splitlines() if "error" in line]
+    assert sorted(named) == ["day2.npy", "day3.npy", "day5.npy"]
+    assert sorted(path.name for path in Path().glob("*.tour")) == ["day1.tour", "day4.tour"]
+    assert {"0.npz", "3.npz"} <= set(os.listdir("saved"))  # numbered as if all had been read
+
+
+def test_a_file_that_cannot_be_read_is_not_overwritten(run):
+    Path("a.csv").write_text("no table")
+    assert "a.csv is an input" in run("solve a.txt ./a.csv -o {name}.csv", 1)
+    assert "a.csv is an input" in run("compare a.txt a.csv -o a.csv", 1)
+
+
+def test_one_result_that_cannot_be_written_costs_no_other(run, monkeypatch):
+    write = fastga.io.write
+    monkeypatch.setattr(fastga.io, "write", lambda p, *rest: write(p.replace("a.", "no/a."), *rest))
+    assert "error: a.txt: no/a.tour" in run("solve a.txt b.txt -o {name}.tour", 1)
+    assert Path("b.tour").exists()
+
+
+def test_compare_keeps_its_table_and_control_characters_off_the_terminal(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    Path("a.txt").rename("a\x1b[2J\x9b.txt")
+    Path("broken.py").write_text("def solver(problem, seed):\n    raise KeyError('\\x07')\n")
+    line = "compare a\x1b[2J\x9b.txt gone\x07 --solvers broken:solver eax --seeds 1 -o runs.csv"
+    assert main([*line.split(), "--progress"]) == 1
+    out, err = capsys.readouterr()
+    assert "| eax " in out and len(Path("runs.csv").read_text().splitlines()) == 2
+    assert "broken:solver on a?[2J?, seed 0: KeyError" in err and "gone?: no such file" in err
+    assert not set(out + err) & set("\x1b\x9b\x07")
+
+
 def test_a_cluster_gives_the_local_tours(run):
     distributed = pytest.importorskip("distributed")
     line = "solve a.txt b.txt --json --seed 1"
@@ -219,15 +262,14 @@ def test_an_error_is_one_line_with_its_cause(run, line, status, cause):
         ("solve a.txt -o out.csv --checkpoint out.csv", "two results"),
         ("solve a.txt b.txt -o out.csv", "{name}"),
         ("solve a.txt ./a.txt -o {name}.csv", "two results"),
-        ("solve a.txt missing.txt", "missing.txt"),
+        ("solve a.txt stops.csv --method erx", "classic"),
         ("compare stops.csv -o stops.csv", "is an input"),
         ("compare stops.csv --plot out.gif", ".png"),
     ],
 )
 def test_bad_paths_fail_before_the_search(run, monkeypatch, line, cause):
     os.mkdir("x")
-    for name in ("solve", "solve_many"):
-        monkeypatch.setattr(fastga, name, lambda *_, **__: pytest.fail("the search began"))
+    monkeypatch.setattr("fastga.tsp.batch.outcome_of", lambda *_: pytest.fail("the search began"))
     assert cause in run(line, 1)
     assert Path("stops.csv").read_text() == STOPS
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import shutil
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -73,6 +74,18 @@ def test_names_stay_text_everywhere(tmp_path):
     assert [text.get_text() for text in ax.get_legend().get_texts()] == names
 
 
+def test_control_characters_in_names_are_not_shown():
+    name = "a\x00\x1b\x9b\ufffe\ud800b"
+    comparison = fastga.compare({name: SQUARE}, {name: in_order}, seeds=1)
+    assert str(comparison).count("a?????b") == comparison._repr_html_().count("a?????b") == 2
+    named = fastga.Problem(SQUARE, names=[name, "b", "c", "d"], name=name)
+    for draw in (comparison.plot, fastga.solve(named).plot):
+        ax, svg = draw(Figure().add_subplot()), io.BytesIO()
+        ax.figure.savefig(svg, format="svg")
+        assert ElementTree.fromstring(svg.getvalue()).tag.endswith("svg")
+        assert svg.getvalue().count(b"a?????b") == 2
+
+
 def test_each_curve_falls_to_the_median_excess():
     comparison = fastga.compare(POINTS, ["eax", "ox"], seeds=3, generations=50, best_known=3)
     ax = comparison.plot(Figure().add_subplot())
@@ -124,6 +137,35 @@ def test_a_tour_must_keep_the_rules(route, good, bad):
         fastga.compare(SQUARE, lambda _: bad, seeds=1, **route)
 
 
+@pytest.mark.parametrize("failure", [RuntimeError("no\x1b"), SystemExit(3)])
+def test_a_failure_costs_no_other_trial(failure):
+    def flaky(problem, seed):
+        if seed == 1:
+            raise failure
+        return in_order(problem)
+
+    with pytest.raises(fastga.BatchError, match="flaky on 4 cities, seed 1: ") as caught:
+        fastga.compare(SQUARE, [flaky, "eax"], seeds=3)
+    assert caught.value.errors == {("4 cities", "flaky", 1): failure}
+    assert [row["runs"] for row in caught.value.results.summary()] == [2, 3]
+    assert "\x1b" not in str(caught.value)
+
+
+def test_an_infeasible_problem_costs_no_other():
+    split = fastga.Problem(matrix=np.where(np.eye(4)[[1, 0, 3, 2]], 1, np.inf))
+    with pytest.raises(fastga.BatchError, match="eax on split") as caught:
+        fastga.compare({"split": split, "good": POINTS}, "eax", seeds=1)
+    assert list(caught.value.results.groups()) == ["good"]
+
+
+@pytest.mark.parametrize(("solvers", "reaching"), [(["eax", "ox"], None), (["eax"], 1)])
+def test_shared_sizes_reach_eax_only_if_no_solver_is_classic(solvers, reaching):
+    points = np.random.default_rng(0).random((300, 2))
+    trial = fastga.compare(points, solvers, seeds=1, generations=1).trials[0]
+    steps = {cap: len(fastga.solve(points, seed=0, generations=cap).history) for cap in (None, 1)}
+    assert len(trial.history) == steps[reaching] and steps[1] < steps[None]
+
+
 def test_ctrl_c_keeps_the_finished_trials():
     def impatient(problem, seed):
         if seed == 2:
@@ -147,6 +189,7 @@ def test_ctrl_c_keeps_the_finished_trials():
         ({"seed": 1}, "seeds="),
         ({"checkpoint": "run.npz"}, "checkpoint"),
         ({"best_known": {"other": 3}}, "4 cities"),
+        ({"population": 1}, "^population"),
         ({"time_limit": -1}, "time_limit"),
     ],
 )

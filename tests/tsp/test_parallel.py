@@ -49,13 +49,6 @@ def test_batch_of_matrices():
     assert [result.length for result in results] == [3, 20]
 
 
-def test_batch_names_a_bad_problem_before_it_starts():
-    calls = []
-    with pytest.raises(ValueError, match="problem 2"):
-        fastga.solve_many([*BATCH[:2], [(0, 0), (1, np.nan)]], callback=calls.append)
-    assert not calls
-
-
 def test_batch_answers_ctrl_c():
     def interrupt(status):
         if not sent:

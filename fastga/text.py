@@ -1,0 +1,18 @@
+"""Users' text, made safe to show in a terminal or a picture."""
+
+JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of Persian and Indic names
+
+
+def one_line(text: object) -> str:
+    """`text` on one line, with ? for each character that a terminal acts on or XML forbids."""
+    line = " ".join(str(text).split())
+    return "".join(c if c.isprintable() or c in JOINERS else "?" for c in line)
+
+
+def cause(error: BaseException) -> str:
+    """An exception as a message. Its type is named unless it is one that reports bad input."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, OSError | ValueError | TypeError | ImportError) and str(error):
+        return str(error)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
