@@ -158,12 +158,12 @@ def test_an_infeasible_problem_costs_no_other():
     assert list(caught.value.results.groups()) == ["good"]
 
 
-@pytest.mark.parametrize(("solvers", "reaching"), [(["eax", "ox"], None), (["eax"], 1)])
+@pytest.mark.parametrize(("solvers", "reaching"), [(["eax", "ox"], None), (["eax"], 4)])
 def test_shared_sizes_reach_eax_only_if_no_solver_is_classic(solvers, reaching):
     points = np.random.default_rng(0).random((300, 2))
-    trial = fastga.compare(points, solvers, seeds=1, generations=1).trials[0]
-    steps = {cap: len(fastga.solve(points, seed=0, generations=cap).history) for cap in (None, 1)}
-    assert len(trial.history) == steps[reaching] and steps[1] < steps[None]
+    trial = fastga.compare(points, solvers, seeds=1, population=4).trials[0]
+    steps = {n: len(fastga.solve(points, seed=0, population=n).history) for n in (None, 4)}
+    assert len(trial.history) == steps[reaching] and steps[4] != steps[None]
 
 
 def test_ctrl_c_keeps_the_finished_trials():
