@@ -58,6 +58,9 @@ class _Entry(NamedTuple):
         while start < len(self.text):
             stop = next((_LINE_END if width else _SPACE).finditer(self.text, start + _CHUNK)).end()
             chunk, start = self.text[start:stop], stop
+            if len(chunk) > 2 * _CHUNK:
+                line += chunk.count("\n", 0, _CHUNK)
+                raise ValueError(f"line {line} has a number or a node over {_CHUNK:,} bytes long")
             if (part := _parse(chunk, width)) is None:
                 raise ValueError(_Entry(self.keyword, line, chunk).fault(width))
             parts.append(part)

@@ -49,7 +49,7 @@ def parse_table(
             return Problem(matrix=costs, metric=metric, zeros=zeros, names=names, path=path)
         points, names = sheet.points(columns, choose_names(sample, columns), angles)
         _check_count(layout, len(points))
-        _check_total(sheet, points)
+        _check_first_and_last(layout, sheet, points)
         points, metric, used = interpret(points, sample, coordinates)
         return Problem(points, metric=metric, names=names, table=Table(sheet, used), path=path)
     except RowError as error:
@@ -74,7 +74,12 @@ def _check_count(layout: Layout, cities: int) -> None:
         )
 
 
-def _check_total(sheet: Sheet, points: np.ndarray) -> None:
+def _check_first_and_last(layout: Layout, sheet: Sheet, points: np.ndarray) -> None:
+    """Refuse rows of numbers that may be no cities: pandas' headings, the shape, or totals."""
+    first, *others = layout.sample
+    fractions = len(others) > 1 and not any(c.lstrip("-").isdecimal() for r in others for c in r)
+    if fractions and not any(sheet.headings) and first in (["0", "1"], [str(len(points) - 1), "2"]):
+        raise RowError(0, "this could be a header or a city; delete it, or put x and y above it")
     last = sheet.text[-1000:].rstrip(f"{sheet.delimiter} \t\n").rpartition("\n")[2]
     if len(points) > 2 and TOTAL.search(last) and last_row_sums_up(points, len(points) - 1):
         raise RowError(len(points) - 1, SUMS_UP)
