@@ -20,12 +20,16 @@ def server(monkeypatch, tmp_path):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             self.server.requests += 1
-            self.send_response(self.server.status)
+            fault = self.server.faults.pop(0) if self.server.faults else None
+            self.send_response(fault if isinstance(fault, int) else self.server.status)
+            self.send_header("Content-Length", len(self.server.content))
             self.end_headers()
-            self.wfile.write(self.server.content)
+            self.wfile.write(self.server.content[: 5 if fault == "cut short" else None])
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.status, server.content = 0, 200, TINY
+        server.faults = []  # of the next responses
+        monkeypatch.setattr(datasets, "_RETRY_PAUSES", (0, 0, 0))
         url = f"http://127.0.0.1:{server.server_port}/tiny.tsp"
         entry = {"url": url, "sha256": hashlib.sha256(TINY).hexdigest()}
         monkeypatch.setattr(datasets, "catalog", lambda: {"tiny": entry})
@@ -49,11 +53,25 @@ def test_a_local_copy_comes_first(server, tmp_path):
     assert datasets.path("tiny") == tmp_path / "tiny.tsp" and server.requests == 0
 
 
-@pytest.mark.parametrize(("status", "message"), [(200, "SHA256"), (404, "404")])
-def test_a_bad_download_is_an_error_and_is_not_kept(server, tmp_path, status, message):
+@pytest.mark.parametrize("faults", [[503], [429, 500, 502], [504, "cut short"]])
+def test_a_passing_fault_is_retried(server, faults):
+    server.faults = list(faults)
+    assert datasets.path("tiny").read_bytes() == TINY and server.requests == len(faults) + 1
+
+
+def test_a_download_has_the_permissions_of_any_new_file(server, tmp_path):
+    (tmp_path / "new").touch()
+    assert datasets.path("tiny").stat().st_mode == (tmp_path / "new").stat().st_mode
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "requests"), [(200, "SHA256", 1), (404, "404", 1), (503, "503", 4)]
+)
+def test_a_bad_download_is_an_error_and_is_not_kept(server, tmp_path, status, message, requests):
     server.status, server.content = status, b"something else"
     with pytest.raises(OSError, match=f"{message}.*FASTGA_DATA"):
         datasets.load("tiny")
+    assert server.requests == requests
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
