@@ -1,9 +1,16 @@
-"""The rules that turn two points into a distance."""
+"""Every metric: its name and its formula. The rounded ones follow TSPLIB 95."""
 
+import math
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
+from fastga.jit import allocating_kernel, helper, inline
+from fastga.jit.jitable import jitable_step
+
+RADIANS = math.pi / 180
 EARTH_RADIUS_KM = 6371.0088  # the IUGG mean radius
 GEO_RADIUS_KM = 6378.388  # TSPLIB's
 GEO_PI = 3.141592  # TSPLIB's
@@ -54,3 +61,87 @@ def dimensions(metric: str) -> int:
     if metric.endswith("_3D"):
         return 3
     return 2 if metric.endswith("_2D") or norm in (Norm.HAVERSINE, Norm.ATT, Norm.GEO) else 0
+
+
+@inline
+def _cos_latitude(points: np.ndarray, i: np.uint64) -> float:
+    """`prepared` points hold it in a third column."""
+    return points[i, 2] if points.shape[1] == 3 else math.cos(points[i, 0] * RADIANS)
+
+
+@allocating_kernel
+def _with_cosines(points: np.ndarray) -> np.ndarray:
+    wider = np.empty((len(points), 3))
+    for i in range(len(points)):
+        wider[i, 0], wider[i, 1] = points[i, 0], points[i, 1]
+        wider[i, 2] = _cos_latitude(points, np.uint64(i))
+    return wider
+
+
+@jitable_step
+def prepared(points: np.ndarray, norm: int) -> np.ndarray:
+    """Checked points that give the same distances sooner, when each is used many times."""
+    return _with_cosines(points) if norm == Norm.HAVERSINE else points
+
+
+@helper
+def _haversine(lat1: float, lon1: float, lat2: float, lon2: float, cosines: float) -> float:
+    north = math.sin((lat1 - lat2) * (RADIANS / 2))
+    east = math.sin((lon1 - lon2) * (RADIANS / 2))
+    chord = north * north + cosines * (east * east)
+    return 2 * EARTH_RADIUS_KM * math.asin(math.sqrt(1.0 if chord > 1 else chord))
+
+
+@inline
+def _geo_radians(angle: float) -> float:
+    """TSPLIB's degrees.minutes in radians."""
+    degrees = np.trunc(angle)
+    return GEO_PI * (degrees + 5.0 * (angle - degrees) / 3.0) / 180.0
+
+
+@helper
+def _geo(lat1: float, lon1: float, lat2: float, lon2: float) -> float:
+    q1 = math.cos(_geo_radians(lon1) - _geo_radians(lon2))
+    q2 = math.cos(_geo_radians(lat1) - _geo_radians(lat2))
+    q3 = math.cos(_geo_radians(lat1) + _geo_radians(lat2))
+    cosine = 0.5 * ((1.0 + q1) * q2 - (1.0 - q1) * q3)
+    cosine = 1.0 if cosine > 1 else -1.0 if cosine < -1 else cosine
+    return GEO_RADIUS_KM * math.acos(cosine) + 1.0
+
+
+@inline
+def unrounded(points: np.ndarray, i: np.uint64, j: np.uint64, norm: int) -> float:
+    if norm == Norm.EUCLIDEAN and points.shape[1] == 2:
+        dx, dy = points[i, 0] - points[j, 0], points[i, 1] - points[j, 1]
+        return math.sqrt(dx * dx + dy * dy)
+    if norm == Norm.HAVERSINE:
+        cosines = _cos_latitude(points, i) * _cos_latitude(points, j)
+        return _haversine(points[i, 0], points[i, 1], points[j, 0], points[j, 1], cosines)
+    if norm == Norm.GEO:
+        return _geo(points[i, 0], points[i, 1], points[j, 0], points[j, 1])
+    squares = total = largest = 0.0
+    for axis in range(points.shape[1]):
+        gap = abs(points[i, axis] - points[j, axis])
+        squares += gap * gap
+        total += gap
+        largest = gap if gap > largest else largest
+    if norm == Norm.MANHATTAN:
+        return total
+    if norm == Norm.CHEBYSHEV:
+        return largest
+    return math.sqrt(squares / 10.0 if norm == Norm.ATT else squares)
+
+
+@inline
+def rounded(exact: float, rounding: int) -> float:
+    if rounding == Rounding.NONE:
+        return exact
+    if rounding == Rounding.UP:
+        return np.ceil(exact)
+    return np.floor(exact + 0.5 if rounding == Rounding.NEAREST else exact)
+
+
+@inline
+def distance(points: np.ndarray, i: int, j: int, norm: int, rounding: int) -> float:
+    """The distance between rows i and j of checked points, for a `Metric`'s norm and rounding."""
+    return rounded(unrounded(points, np.uint64(i), np.uint64(j), norm), rounding)

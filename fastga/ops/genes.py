@@ -118,12 +118,6 @@ def arithmetic(a: ArrayLike, b: ArrayLike, weights: ArrayLike) -> Children:
     return first, second
 
 
-@kernel
-def _flip_all(bits: np.ndarray, mask: np.ndarray, out: np.ndarray) -> None:
-    for i in range(len(out)):
-        out[i] = bits[i] ^ mask[i]
-
-
 @jitable
 def flip(bits: ArrayLike, mask: ArrayLike) -> np.ndarray:
     """Flip the bits where `mask` is set. The result is uint8.
@@ -132,9 +126,7 @@ def flip(bits: ArrayLike, mask: ArrayLike) -> np.ndarray:
     [1, 0, 1]
     """
     old = as_bits("bits", bits)
-    new = np.empty_like(old)
-    _flip_all(old.ravel(), as_mask(mask, old).ravel(), new.ravel())
-    return new
+    return old ^ as_mask(mask, old).reshape(old.shape)
 
 
 @kernel

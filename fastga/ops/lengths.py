@@ -14,17 +14,16 @@ from fastga.jit import inline, kernel
 from fastga.jit.jitable import compiles, jitable
 from fastga.jit.parallel import parallel, share
 from fastga.jit.simd import four_legs
-from fastga.metrics import Norm
-from fastga.ops.arguments.compiled_tours import require_table
+from fastga.metrics import Norm, distance, prepared, rounded
 from fastga.ops.arguments.costs import (
     as_matrix,
     as_points,
     check_one_source,
     check_point_count,
     refuse_nan,
+    require_table,
 )
 from fastga.ops.arguments.tours import as_tours, check_permutations
-from fastga.ops.distances import distance, prepared, rounded
 from fastga.ops.permutation_rows import is_permutation, scratch_size
 
 _STEPS, _STEPS_ON_A_SPHERE = 2, 50  # nanoseconds a city, roughly

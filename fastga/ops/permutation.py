@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from fastga.jit.jitable import jitable, jitable_step
 from fastga.jit.parallel import parallel, share
-from fastga.ops.arguments import compiled_tours  # noqa: F401 (it teaches Numba the checks)
 from fastga.ops.arguments.tours import (
     as_pairs,
     as_parents,

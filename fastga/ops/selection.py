@@ -13,11 +13,6 @@ from fastga.ops.arguments.selection import as_costs, as_count, as_draws, as_entr
 from fastga.ops.selection_rules import build_wheel, first_above, mark_best, sort_draws, winner
 
 
-@kernel
-def _sort(draws: np.ndarray, starts: np.ndarray, order: np.ndarray) -> None:
-    sort_draws(draws, starts, order)
-
-
 @jitable
 def pairing(draws: ArrayLike) -> np.ndarray:
     """Everyone once, in the order of their uniform draws in [0, 1). Neighbours are mates.
@@ -27,7 +22,7 @@ def pairing(draws: ArrayLike) -> np.ndarray:
     """
     checked = as_draws(draws).ravel()
     order = np.empty(len(checked), np.int64)
-    _sort(checked, np.empty_like(order), order)
+    sort_draws(checked, np.empty_like(order), order)
     return order
 
 
@@ -56,11 +51,6 @@ def roulette(fitness: ArrayLike, draws: ArrayLike, minimize: bool = False) -> np
     return picks[()]
 
 
-@kernel
-def _mark(costs: np.ndarray, count: int, scratch: np.ndarray, marks: np.ndarray) -> None:
-    mark_best(costs, count, scratch, marks)
-
-
 @jitable
 def top(fitness: ArrayLike, k: int, minimize: bool = False) -> np.ndarray:
     """The k best, the best first. The earlier wins a tie.
@@ -70,7 +60,7 @@ def top(fitness: ArrayLike, k: int, minimize: bool = False) -> np.ndarray:
     """
     costs = as_costs(fitness, minimize)
     marks = np.empty(len(costs), np.bool_)
-    _mark(costs, as_count(k, len(costs)), np.empty_like(costs), marks)
+    mark_best(costs, as_count(k, len(costs)), np.empty_like(costs), marks)
     best = np.flatnonzero(marks)
     return best[costs[best].argsort(kind="mergesort")]
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import uint64 as index
 
-from fastga.jit import helper, inline
+from fastga.jit import helper, inline, kernel
 from fastga.jit.random import below, draw
 
 LARGEST = float(np.finfo(np.float64).max)
@@ -32,7 +32,7 @@ def _insertion_sort(draws: np.ndarray, gap: int, order: np.ndarray) -> None:
         order[index(place)] = moving
 
 
-@helper
+@kernel
 def sort_draws(draws: np.ndarray, starts: np.ndarray, order: np.ndarray) -> None:
     """A stable argsort of numbers in [0, 1), in linear time if they are evenly spread."""
     size = len(draws)
@@ -74,7 +74,7 @@ def _kth_smallest(values: np.ndarray, size: int, k: int) -> float:
         k, size = k if lower else k - (size - more), kept
 
 
-@helper
+@kernel
 def mark_best(costs: np.ndarray, count: int, scratch: np.ndarray, marks: np.ndarray) -> None:
     """Mark the `count` lowest costs, the earlier among equals, in linear time."""
     size = len(costs)

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastga.metrics import EARTH_RADIUS_KM, GEO_PI, GEO_RADIUS_KM, Norm, Rounding
+from fastga.metrics import EARTH_RADIUS_KM, GEO_PI, GEO_RADIUS_KM, RADIANS, Norm, Rounding
 from fastga.ops.arguments.costs import (
     as_matrix,
     as_points,
@@ -14,8 +14,6 @@ from fastga.ops.arguments.costs import (
     refuse_nan,
 )
 from fastga.ops.arguments.tours import as_tours, check_permutations
-
-RADIANS = np.pi / 180
 
 
 def _unrounded_legs(rows: np.ndarray, points: np.ndarray, norm: int) -> np.ndarray:

@@ -66,7 +66,7 @@ def test_integer_lengths_are_exact_or_refused():
     ("function", "arguments", "message"),
     [
         (breed, (A, B + 1, CUTS), "not a permutation"),
-        (breed, (A, B, CUTS + 9), "cuts and sites must be in"),
+        (breed, (A, B, CUTS + 9), "cuts must be in"),
         (breed, (A, B, CUTS[:4]), "two positions for each tour"),
         (breed, (A, B[:4], CUTS), r"same shape, not \(5, 9\) and \(4, 9\)"),
         (from_matrix, (A // 2, np.eye(9)), "not a permutation"),

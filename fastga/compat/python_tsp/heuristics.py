@@ -16,14 +16,14 @@ from fastga.compat.solving import finished, host_problem
 
 Solution = tuple[list[int], float]
 
-AMPLE = 0.005  # seconds a city, within which the search usually ends by itself
+SECONDS_PER_CITY = 0.005  # within which the search usually ends by itself
 
 
 def _at_most(seconds: float | None, cities: int) -> dict[str, Any]:
     """python-tsp's limit is a cap, and 0 is none. `time_limit` is a budget that gets used up."""
     if not seconds:
         return {}
-    if number("max_processing_time", seconds, 0) < AMPLE * cities:
+    if number("max_processing_time", seconds, 0) < SECONDS_PER_CITY * cities:
         return {"time_limit": seconds}
     return {"callback": lambda status: status.seconds >= seconds}
 

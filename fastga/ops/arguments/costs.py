@@ -1,14 +1,25 @@
 """Checks of matrices and points."""
 
+from typing import Any
+
 import numpy as np
+from numba import TypingError, types
 from numpy.typing import ArrayLike
 
 from fastga.checks import RowError, choice
-from fastga.jit.jitable import jitable_check
+from fastga.jit.jitable import compiles, jitable_check
 from fastga.metrics import METRICS, Norm, dimensions
 from fastga.ops.arguments.arrays import BadArgument, as_numbers, cast, first_outside
 
 MAX_COORDINATE = 1e150  # its square is still a float
+
+
+def require_table(name: str, table: Any) -> None:
+    numeric = (types.Integer, types.Float)
+    if not (
+        isinstance(table, types.Array) and table.ndim == 2 and isinstance(table.dtype, numeric)
+    ):
+        raise TypingError(f"{name} must be a 2-D array of integers or floats, not {table}")
 
 
 def as_matrix(values: ArrayLike | None, n: int) -> np.ndarray:
@@ -23,10 +34,33 @@ def as_matrix(values: ArrayLike | None, n: int) -> np.ndarray:
     return matrix if matrix.dtype.isnative else matrix.astype(matrix.dtype.newbyteorder("="))
 
 
+@compiles(as_matrix)
+def _as_matrix(values: Any, n: Any) -> Any:
+    def check(values: Any, n: int) -> np.ndarray:
+        if values.shape[0] != n or values.shape[1] != n:
+            raise ValueError("tours of n cities need a matrix of shape (n, n)")
+        return values
+
+    return check
+
+
 def metric_codes(metric: str) -> tuple[int, int, int]:
     """A metric's norm and rounding, and the number of coordinates that it needs (0 for any)."""
     norm, rounding = METRICS[choice("metric", metric, METRICS)]
     return int(norm), int(rounding), dimensions(metric)
+
+
+@compiles(metric_codes)
+def _metric_codes(metric: Any) -> Any:
+    names, codes = tuple(METRICS), np.array(list(map(metric_codes, METRICS)))
+
+    def look_up(metric: str) -> tuple[int, int, int]:
+        for i, name in enumerate(names):
+            if name == metric:
+                return codes[i, 0], codes[i, 1], codes[i, 2]
+        raise ValueError("metric must be a key of fastga.metrics.METRICS")
+
+    return look_up
 
 
 @jitable_check
@@ -51,13 +85,12 @@ def as_points(
         )
     if norm == Norm.HAVERSINE or norm == Norm.GEO:
         row = first_outside(points[:, 0], -90.0, 90.0)
+        beyond = first_outside(points, -360.0, 360.0)
         if row >= 0:
-            angles = first_outside(points, -360.0, 360.0) < 0
-            hint = "are latitude and longitude swapped?" if angles else "these are not angles"
+            hint = "are latitude and longitude swapped?" if beyond < 0 else "these are not angles"
             raise RowError(row, "latitude {:g} is beyond 90 degrees; {}", points[row, 0], hint)
-        row = first_outside(points[:, 1], -360.0, 360.0)
-        if row >= 0:
-            raise RowError(row, "longitude {:g} is beyond 360 degrees", points[row, 1])
+        if beyond >= 0:
+            raise RowError(beyond // 2, "longitude {:g} is beyond 360 degrees", points.flat[beyond])
     return points, norm, rounding
 
 
@@ -81,3 +114,11 @@ def refuse_nan(matrix: np.ndarray, tours: np.ndarray, lengths: np.ndarray) -> No
     legs = matrix[tour, following]
     leg = legs.argmin()
     raise ValueError(f"matrix holds {legs[leg]} in row {tour[leg]}, column {following[leg]}")
+
+
+@compiles(refuse_nan)
+def _refuse_nan(matrix: Any, tours: Any, lengths: Any) -> Any:
+    def refuse(matrix: np.ndarray, tours: np.ndarray, lengths: np.ndarray) -> None:
+        raise ValueError("a tour's costs in the matrix add up to NaN")
+
+    return refuse

@@ -1,24 +1,37 @@
 """Checks of tours and their cuts."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastga.jit.jitable import jitable_check
-from fastga.ops.arguments.arrays import BadArgument, as_integers
+from fastga.jit.jitable import compiles, jitable_check
+from fastga.ops.arguments.arrays import BadArgument, as_integers, cast, first_outside
+from fastga.ops.permutation_rows import is_permutation, scratch_size
 
-_INT32, _INT64 = np.dtype(np.int32), np.dtype(np.int64)
+_OUT_OF_RANGE = "row {} of {} is not a permutation of 0..{}: it holds {}"
 
 
+@jitable_check
+def _check_range(name: str, tours: np.ndarray) -> None:
+    n = tours.shape[-1]
+    i = first_outside(tours, 0, n - 1)
+    if i >= 0:
+        raise BadArgument(_OUT_OF_RANGE, i // n, name, n - 1, tours.flat[i])
+
+
+@jitable_check
 def as_tours(name: str, values: ArrayLike) -> np.ndarray:
     """One tour or a population as C-contiguous int32. Rows need not be permutations yet."""
     tours = as_integers(name, values)
     if not 1 <= tours.ndim <= 2 or not tours.shape[-1]:
-        raise ValueError(f"{name} must have shape (n,) or (size, n) with n > 0, not {tours.shape}")
-    if tours.dtype != _INT32 and tours.size and (tours.min() < 0 or tours.max() >= 2**31):
-        check_permutations(name, tours)  # narrowing might turn a bad city into a good one
-    return np.ascontiguousarray(tours, _INT32)
+        raise BadArgument(
+            "{} must have shape (n,) or (size, n) with n > 0, not {}", name, tours.shape
+        )
+    if tours.itemsize > 4:  # narrowing might turn a bad city into a good one
+        _check_range(name, tours)
+    return cast(tours, np.int32)
 
 
 @jitable_check
@@ -31,13 +44,15 @@ def as_parents(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     return first, second
 
 
+@jitable_check
 def as_pairs(name: str, values: ArrayLike, tours: np.ndarray) -> np.ndarray:
     """Two positions for each tour, as int64 of shape (size, 2). Their range is left open."""
-    pairs = as_integers(name, values)
-    shape = (*tours.shape[:-1], 2)
-    if pairs.shape != shape and not (tours.ndim == 1 and pairs.shape == (1, 2)):
-        raise ValueError(f"{name} must have shape {shape}, not {pairs.shape}")
-    return np.ascontiguousarray(pairs, _INT64).reshape(-1, 2)
+    pairs, size = as_integers(name, values), tours.size // tours.shape[-1]
+    if not tours.ndim <= pairs.ndim <= 2 or pairs.shape[-1] != 2 or pairs.size != 2 * size:
+        raise BadArgument(
+            "{} must hold two positions for each tour, not shape {}", name, pairs.shape
+        )
+    return cast(pairs, np.int64).reshape(size, 2)
 
 
 def permutation_fault(tour: np.ndarray, n: int, label: Callable[[int], str] = str) -> str:
@@ -51,25 +66,35 @@ def permutation_fault(tour: np.ndarray, n: int, label: Callable[[int], str] = st
 
 
 def check_permutations(name: str, tours: np.ndarray) -> None:
+    _check_range(name, tours)
     n = tours.shape[-1]
     rows = tours.reshape(-1, n)
-    if rows.size and (rows.min() < 0 or rows.max() >= n):
-        row, place = np.argwhere((rows < 0) | (rows >= n))[0]
-        fault = f"holds {rows[row, place]}"
-    else:
-        seen = np.zeros(rows.shape, bool)
-        np.put_along_axis(seen, rows, True, axis=1)
-        if seen.all():
-            return
+    seen = np.zeros(rows.shape, bool)
+    np.put_along_axis(seen, rows, True, axis=1)
+    if not seen.all():
         row = seen.all(axis=1).argmin()
-        fault = permutation_fault(rows[row].astype(np.intp), n)
-    where = f"row {row} of {name}" if tours.ndim == 2 else name
-    raise ValueError(f"{where} is not a permutation of 0..{n - 1}: it {fault}")
+        fault = permutation_fault(rows[row], n)
+        raise ValueError(f"row {row} of {name} is not a permutation of 0..{n - 1}: it {fault}")
 
 
+@compiles(check_permutations)
+def _check_permutations(name: Any, tours: Any) -> Any:
+    def check(name: str, tours: np.ndarray) -> None:
+        n = tours.shape[-1]
+        scratch = np.empty(scratch_size(n), np.int32)
+        for tour in tours.reshape(-1, n):
+            if not is_permutation(tour, scratch):
+                raise ValueError("a tour is not a permutation of 0..n-1")
+
+    return check
+
+
+@jitable_check
 def check_pairs(name: str, pairs: np.ndarray, n: int, ordered: bool) -> None:
-    bad = ((pairs < 0) | (pairs >= n)).any(axis=1) | (ordered & (pairs[:, 0] > pairs[:, 1]))
-    if bad.any():
-        row = bad.argmax()
-        rule = f"satisfy 0 <= lo <= hi < {n}" if ordered else f"be in 0..{n - 1}"
-        raise ValueError(f"{name} must {rule}, but row {row} is {tuple(pairs[row].tolist())}")
+    row = first_outside(pairs, 0, n - 1) // 2
+    if row >= 0:
+        message = "{} must be in 0..{}, but row {} is ({}, {})"
+        raise BadArgument(message, name, n - 1, row, pairs[row, 0], pairs[row, 1])
+    descending = first_outside(pairs[:, 1] - pairs[:, 0], 0, n) if ordered else -1
+    if descending >= 0:
+        raise BadArgument("{} must have lo <= hi, but row {} has not", name, descending)

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fastga.metrics import EARTH_RADIUS_KM, GEO_RADIUS_KM, METRICS, Norm, Rounding
-from fastga.ops.distances import geo_radians
+from fastga.metrics import EARTH_RADIUS_KM, GEO_RADIUS_KM, METRICS, Norm, Rounding, _geo_radians
 from fastga.problem.survey import Survey
 from fastga.tsp.engine import graph as kinds
 from fastga.tsp.engine.arrays import Floats
@@ -35,7 +34,7 @@ def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, fl
     placed, cap = np.zeros((len(points), 3)), LONGEST_TOUR / (len(points) + 1)
     fields = {"kind": _KINDS.get(norm, kinds.STRAIGHT), "scale": 1.0, "cap": cap}
     if fields["kind"] == kinds.ARC:
-        to_radians: Any = geo_radians if norm == Norm.GEO else np.radians
+        to_radians: Any = _geo_radians if norm == Norm.GEO else np.radians
         lat, lon = to_radians(points).T
         placed[:] = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], 1)
         radius = GEO_RADIUS_KM if norm == Norm.GEO else EARTH_RADIUS_KM
