@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -49,3 +50,7 @@ def test_imports_point_down():
             if ours != theirs and DEPTH.get(theirs, math.inf) <= DEPTH.get(ours, -1):
                 upward.add((module, other))
     assert upward == set()
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(MODULES)

@@ -157,5 +157,5 @@ def _problem(command: argparse.ArgumentParser) -> None:
 
 
 def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
-    """Those of the named options that are on the command line."""
+    """The named options that were given on the command line."""
     return {name: value for name in names if (value := getattr(options, name)) is not None}

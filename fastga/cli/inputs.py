@@ -21,18 +21,11 @@ def problem(file: str, options: argparse.Namespace) -> Problem:
     reading = given(options, "metric", "columns", "matrix", "zeros", "decimal", "encoding")
     found = read(locate(file), **reading)
     city = partial(_city, by=options.by)
-    try:
-        edges = [(city(a), city(b)) for text in options.fixed_edges for a, b in _pairs(text)]
-        if edges:  # those that the file itself fixes stay fixed
-            edges += [(Position(a), Position(b)) for a, b in found.fixed_edges.tolist()]
-        return found.replace(
-            closed=False if options.open else None,
-            start=city(options.start),
-            end=city(options.end),
-            fixed_edges=edges or None,
-        )
-    except ValueError as error:
-        raise ValueError(f"{file}: {error}") from None
+    edges = [(city(a), city(b)) for text in options.fixed_edges for a, b in _pairs(text)]
+    if edges:  # those that the file itself fixes stay fixed
+        edges += [(Position(a), Position(b)) for a, b in found.fixed_edges.tolist()]
+    ends: dict[str, Any] = {"start": city(options.start), "end": city(options.end)}
+    return found.replace(closed=False if options.open else None, fixed_edges=edges or None, **ends)
 
 
 def protect(read: Iterable[Any], written: Iterable[str]) -> None:

@@ -22,7 +22,7 @@ class Job:
     outputs: list[str]
     plots: list[str]
     own: dict[str, Any]
-    """The options of `fastga.solve` that are this job's alone."""
+    """The options of `fastga.solve` that apply to this job only."""
 
 
 def gather(options: argparse.Namespace, failures: Failures) -> dict[int, Job]:

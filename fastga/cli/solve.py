@@ -71,7 +71,7 @@ def _outcomes(
 
 
 def _deliver(job: Job, result: Result, options: argparse.Namespace) -> None:
-    """Write, print and draw, in the order in which a failure loses least."""
+    """Write, print and then draw. A tour that cannot be written is printed in full."""
     saved = []
     try:
         for path in job.outputs:

@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from fastga import checks
-from fastga.comparison import entrants, instances, judging
-from fastga.comparison.entrants import Entrant
+from fastga.comparison import instances
 from fastga.comparison.instances import Instance
 from fastga.comparison.report import Comparison
+from fastga.comparison.solvers import Solver, call, name_solvers, with_shared
 from fastga.comparison.trials import Trial
 from fastga.jit.compiling import clock
 from fastga.problem import Problem
 from fastga.run import BatchError, History
 from fastga.run.progress import ProgressBar
 from fastga.tsp.batch import ROUTE_OPTIONS
+from fastga.tsp.reduction import obeys
 from fastga.tsp.solve import solve
 
 MAX_SEEDS = 1_000_000
@@ -49,9 +50,8 @@ def compare(
     >>> print(compare("berlin52", ["eax", "ox+inversion"], seeds=3))  # doctest: +SKIP
     """
     route = {name: options.pop(name) for name in ROUTE_OPTIONS if name in options}
-    named = entrants.gather(solvers, crossovers, mutations, backends)
-    named = entrants.with_shared(named, options)
-    built_in = [_checked(entrant) for entrant in named.values() if isinstance(entrant, Mapping)]
+    named = with_shared(name_solvers(solvers, crossovers, mutations, backends), options)
+    built_in = [_checked(solver) for solver in named.values() if isinstance(solver, Mapping)]
     seeds = _seeds(seeds)
     if (time_limit := options.get("time_limit")) is not None:
         checks.number("time_limit", time_limit, 0)
@@ -114,14 +114,25 @@ def _warm_up(problem: Problem, options: Mapping[str, Any]) -> None:
         _solve(Problem(np.eye(3)), brief | {"initial_tour": None})
 
 
-def _trial(case: Instance, name: str, entrant: Entrant, seed: int, time_limit: Any) -> Trial:
+def _trial(case: Instance, name: str, solver: Solver, seed: int, time_limit: Any) -> Trial:
     began = clock()
-    if isinstance(entrant, Mapping):
-        answer = _solve(case.problem, {**entrant, "seed": seed})
+    if isinstance(solver, Mapping):
+        answer = _solve(case.problem, {**solver, "seed": seed})
     else:
-        answer = entrants.call(entrant, case.problem, seed=seed, time_limit=time_limit)
+        answer = call(solver, case.problem, seed=seed, time_limit=time_limit)
     seconds = clock() - began
-    length = judging.length_of(answer, case.problem)
+    length = _length(answer, case.problem)
     history = getattr(answer, "history", None)
     history = history if isinstance(history, History) else None
     return Trial(case.label, name, seed, length, seconds, case.best_known, history)
+
+
+def _length(answer: Any, problem: Problem) -> float:
+    """The length of a tour, or of a result's. One that broke the rules could be unfairly short."""
+    try:
+        tour = problem.check_tour(getattr(answer, "tour", answer))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"the solver gave no valid tour: {error}") from None
+    if not obeys(problem, tour):
+        raise ValueError("the solver gave no valid tour: it ignores start, end or a fixed edge")
+    return problem.length(tour)

@@ -8,8 +8,8 @@ if importlib.util.find_spec("matplotlib") is None:
 from fastga.plot.animation import animate
 from fastga.plot.comparisons import comparison
 from fastga.plot.curves import convergence
+from fastga.plot.default import result
 from fastga.plot.landscapes import landscape
-from fastga.plot.natural import result
 from fastga.plot.recorder import Recorder
 from fastga.plot.tours import tour
 

@@ -17,13 +17,13 @@ from fastga import checks
 from fastga.atomic import atomic_write
 from fastga.io import check_destination
 from fastga.plot import landscapes, tours
-from fastga.plot.axes import figure_text
+from fastga.plot.axes import number_text
 from fastga.plot.recorder import Recorder
 from fastga.run import Status
 
 LAST_FRAME_MS = 2000
 
-Painter = Callable[[Status | None], None]
+DrawStep = Callable[[Status | None], None]
 """Adds the lines and the title of a step or, given None, of the result."""
 
 
@@ -49,64 +49,65 @@ def animate(
     if not isinstance(recorder, Recorder):
         raise TypeError(f"recorder must be the Recorder that the run was given, not {recorder!r}")
     check_destination(path)
-    stage, paint = (_tour_stage if hasattr(result, "tour") else _population_stage)(result, ax)
-    first, *rest = _images(stage, paint, [*recorder.frames, None])
+    in_notebook = ax is None and "inline" in matplotlib.get_backend()
+    ax, draw_step = (_tour_scene if hasattr(result, "tour") else _population_scene)(result, ax)
+    first, *rest = _images(ax, draw_step, [*recorder.frames, None])
     durations = [milliseconds] * len(rest) + [LAST_FRAME_MS]
     with atomic_write(path) as file:
         first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
-    if ax is None and "inline" in matplotlib.get_backend():
-        _play_in_notebook(path, stage)
-    return stage
+    if in_notebook:
+        _play_in_notebook(path, ax)
+    return ax
 
 
-def _tour_stage(result: Any, ax: Axes | None) -> tuple[Axes, Painter]:
+def _tour_scene(result: Any, ax: Axes | None) -> tuple[Axes, DrawStep]:
     before = [] if ax is None else list(ax.lines)
-    stage = tours.tour(result, ax=ax, names=False if tours.is_on_a_line(result.problem) else None)
-    for line in stage.lines[len(before) :]:
+    ax = tours.tour(result, ax=ax, names=False if tours.is_on_a_line(result.problem) else None)
+    for line in ax.lines[len(before) :]:
         line.remove()
 
-    def paint(status: Status | None) -> None:
-        tours.draw_route(stage, result.problem, status.x if status else result.tour)
+    def draw_step(status: Status | None) -> None:
+        tours.draw_route(ax, result.problem, status.x if status else result.tour)
 
-    return stage, paint
+    return ax, draw_step
 
 
-def _population_stage(result: Any, ax: Axes | None) -> tuple[Axes, Painter]:
-    stage = landscapes.backdrop(result, ax)
+def _population_scene(result: Any, ax: Axes | None) -> tuple[Axes, DrawStep]:
+    ax = landscapes.background(result, ax)
 
-    def paint(status: Status | None) -> None:
+    def draw_step(status: Status | None) -> None:
         generation, best = (status.generation, status.best) if status else (result.nit, result.fun)
         shown: Any = status or result
-        landscapes.scatter(stage, result, shown.population, shown.x)
-        stage.set_title(f"generation {generation:,}: best {figure_text(best)}")
+        landscapes.scatter(ax, result, shown.population, shown.x)
+        ax.set_title(f"generation {generation:,}: best {number_text(best)}")
 
-    return stage, paint
+    return ax, draw_step
 
 
-def _images(stage: Axes, paint: Painter, steps: list[Status | None]) -> Iterator[Image.Image]:
-    """A picture of each step. All but its lines and its title is laid out and drawn just once."""
-    stage.autoscale_view()
-    stage.set_autoscale_on(False)
-    still = len(stage.lines)
-    with _pixels(stage) as canvas:
-        stage.set_title("room for the title", alpha=0)
+def _images(ax: Axes, draw_step: DrawStep, steps: list[Status | None]) -> Iterator[Image.Image]:
+    """A picture of each step. Only the lines and the title are drawn again for each."""
+    ax.autoscale_view()
+    ax.set_autoscale_on(False)
+    still = len(ax.lines)
+    with _pixels(ax) as canvas:
+        ax.set_title("room for the title", alpha=0)
         canvas.draw()
-        stage.title.set_alpha(None)
-        backdrop = canvas.copy_from_bbox(canvas.figure.bbox)
+        ax.title.set_alpha(None)
+        background = canvas.copy_from_bbox(canvas.figure.bbox)
         for step in steps:
-            for line in stage.lines[still:]:
+            for line in ax.lines[still:]:
                 line.remove()
-            paint(step)
-            canvas.restore_region(backdrop)
-            for artist in sorted([*stage.lines[still:], stage.title], key=Artist.get_zorder):
-                stage.draw_artist(artist)
+            draw_step(step)
+            canvas.restore_region(background)
+            for artist in sorted([*ax.lines[still:], ax.title], key=Artist.get_zorder):
+                ax.draw_artist(artist)
             image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
             yield image.quantize(method=Image.Quantize.FASTOCTREE)
 
 
 @contextmanager
 def _pixels(ax: Axes) -> Iterator[FigureCanvasAgg]:
-    """Lend the Axes' figure a canvas whose pixels can be read, whatever the back end."""
+    """Give the figure an Agg canvas for a while, so that its pixels can be read."""
     figure: Any = ax.figure.figure
     own = figure.canvas
     try:
@@ -115,10 +116,10 @@ def _pixels(ax: Axes) -> Iterator[FigureCanvasAgg]:
         figure.set_canvas(own)
 
 
-def _play_in_notebook(path: str | os.PathLike[str], stage: Axes) -> None:
+def _play_in_notebook(path: str | os.PathLike[str], ax: Axes) -> None:
     """Show the GIF in place of its last frame."""
     from IPython import display
     from matplotlib import pyplot
 
-    pyplot.close(stage.figure.figure)
+    pyplot.close(ax.figure.figure)
     display.display(display.Image(Path(path).read_bytes(), format="gif"))

@@ -9,7 +9,7 @@ from fastga.text import one_line
 
 # Users' text is shown as it is, never set as mathematics or passed to TeX.
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
-INK, ACCENT = "#1f4e8c", "#d1342f"
+BLUE, RED = "#1f4e8c", "#d1342f"
 
 
 def axes(ax: Axes | None, **kind: Any) -> Axes:
@@ -23,7 +23,7 @@ def axes(ax: Axes | None, **kind: Any) -> Axes:
     return ax
 
 
-def figure_text(value: float, digits: int = 6) -> str:
+def number_text(value: float, digits: int = 6) -> str:
     """A length or a score, short enough for a title."""
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:,.{digits}g}"
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from fastga.checks import choice
-from fastga.plot.axes import ACCENT, INK, axes, finite
+from fastga.plot.axes import BLUE, RED, axes, finite
 from fastga.run import History
 
 LOG_RANGE = 100  # scores from 0 up that span more than this factor get a logarithmic scale
@@ -25,7 +25,7 @@ def convergence(source: Any, ax: Axes | None = None, *, against: str = "generati
     scores = finite([history.minimum, history.mean, history.maximum])
     _shade(ax, x, scores[0], scores[2])
     marker = "o" if len(history) <= 30 else ""
-    lines = zip(scores, ("minimum", "mean", "maximum"), (INK, "#e69f00", ACCENT), strict=True)
+    lines = zip(scores, ("minimum", "mean", "maximum"), (BLUE, "#e69f00", RED), strict=True)
     for rank, (y, label, color) in enumerate(lines):
         ax.plot(x, y, color=color, label=label, marker=marker, markersize=3, zorder=4 - rank / 2)
     _scale(ax, scores[~np.isnan(scores)])
@@ -40,10 +40,10 @@ def convergence(source: Any, ax: Axes | None = None, *, against: str = "generati
 
 
 def _shade(ax: Axes, x: np.ndarray, low: np.ndarray, high: np.ndarray) -> None:
-    """Fill between two curves. Each point of the outline spans as many entries as it must."""
+    """Fill between two curves. In a long history, a point is the extreme of several entries."""
     firsts = np.arange(0, len(x), 1 + len(x) // BAND_POINTS)
     low, high = np.fmin.reduceat(low, firsts), np.fmax.reduceat(high, firsts)
-    ax.fill_between(x[firsts], low, high, color=INK, alpha=0.1, linewidth=0)
+    ax.fill_between(x[firsts], low, high, color=BLUE, alpha=0.1, linewidth=0)
 
 
 def _scale(ax: Axes, scores: np.ndarray) -> None:

@@ -15,7 +15,7 @@ _SHIFTS = np.round(_SIDES.real) + 1j * np.round(_SIDES.imag)
 
 
 def write_names(ax: Axes, stops: np.ndarray, names: Sequence[Any]) -> None:
-    """Give each name the least crowded of eight sides; of equals, the furthest from its legs."""
+    """Put each name in the least crowded of eight directions, away from its city's legs."""
     ax.apply_aspect()
     places = ax.transData.transform(stops) @ [1, 1j] * 72 / ax.figure.dpi
     legs = np.exp(1j * np.angle([np.roll(places, step) - places for step in (1, -1)]))

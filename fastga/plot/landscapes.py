@@ -9,11 +9,11 @@ from matplotlib.colors import BoundaryNorm
 from matplotlib.ticker import FuncFormatter
 
 from fastga.checks import whole
-from fastga.plot.axes import ACCENT, INK, axes, figure_text, finite
+from fastga.plot.axes import BLUE, RED, axes, finite, number_text
 
 MOST_SAMPLES = {1: 1000, 2: 120}  # along each axis, by the number of variables
 FEWEST_SAMPLES = 30
-PATIENCE = 2.0  # seconds of evaluation that a picture may cost, unless `samples` says otherwise
+SAMPLING_SECONDS = 2.0  # of evaluation for a picture, unless `samples` is given
 LEVELS = 16
 
 
@@ -23,15 +23,15 @@ def is_drawable(result: Any) -> bool:
 
 
 def is_quick(result: Any) -> bool:
-    return _affordable(result) >= FEWEST_SAMPLES
+    return _sample_budget(result) >= FEWEST_SAMPLES
 
 
-def _affordable(result: Any) -> int:
+def _sample_budget(result: Any) -> int:
     """The samples along each axis that there is time for."""
     seconds = result.seconds / max(result.nfev, 1)
-    if seconds < PATIENCE / FEWEST_SAMPLES:  # perhaps only as many were evaluated at once
+    if seconds < SAMPLING_SECONDS / FEWEST_SAMPLES:  # perhaps vectorized, so time a single call
         seconds = min(timeit.repeat(lambda: result.func(result.x), number=1, repeat=3))
-    return int((PATIENCE / max(seconds, 1e-9)) ** (1 / len(result.space)))
+    return int((SAMPLING_SECONDS / max(seconds, 1e-9)) ** (1 / len(result.space)))
 
 
 def landscape(result: Any, ax: Axes | None = None, *, samples: int | None = None) -> Axes:
@@ -40,26 +40,26 @@ def landscape(result: Any, ax: Axes | None = None, *, samples: int | None = None
     The function is evaluated at `samples` values of each variable: by default, as many as look
     smooth, and fewer if it is slow.
     """
-    ax = backdrop(result, ax, samples)
+    ax = background(result, ax, samples)
     scatter(ax, result, result.population, result.x)
     ax.legend(loc="best", framealpha=0.9)
     place = ", ".join(f"{value:.5g}" for value in result.x)
-    ax.set_title(f"best: f({place}) = {figure_text(result.fun)}")
+    ax.set_title(f"best: f({place}) = {number_text(result.fun)}")
     return ax
 
 
-def backdrop(result: Any, ax: Axes | None, samples: int | None = None) -> Axes:
+def background(result: Any, ax: Axes | None, samples: int | None = None) -> Axes:
     """Draw the function alone."""
     if not is_drawable(result):
         raise ValueError("a landscape needs a function of one or two real or integer variables")
     if samples is None:
-        samples = min(max(_affordable(result), FEWEST_SAMPLES), MOST_SAMPLES[len(result.space)])
+        samples = min(max(_sample_budget(result), FEWEST_SAMPLES), MOST_SAMPLES[len(result.space)])
     ticks = _ticks(result, whole("samples", samples, 2, 10_000))
     grid = np.stack(np.meshgrid(*ticks), axis=-1)
     values = _evaluate(result, grid.reshape(-1, len(ticks))).reshape(grid.shape[:-1])
     ax = axes(ax)
     if len(ticks) == 1:
-        ax.plot(ticks[0], values, color=INK)
+        ax.plot(ticks[0], values, color=BLUE)
         ax.set(xlabel="x", ylabel="f(x)")
         ax.grid(alpha=0.3)
     else:
@@ -69,13 +69,13 @@ def backdrop(result: Any, ax: Axes | None, samples: int | None = None) -> Axes:
 
 
 def scatter(ax: Axes, result: Any, population: np.ndarray, best: np.ndarray) -> None:
-    """Draw a population and the best point on the backdrop."""
+    """Draw a population and the best point on the background."""
 
     def places(points: np.ndarray) -> Any:
         return points.T if points.shape[1] == 2 else (points[:, 0], _evaluate(result, points))
 
     dots: dict[str, Any] = {"color": "white", "markeredgecolor": "black", "markersize": 5}
-    star: dict[str, Any] = {"color": ACCENT, "markeredgecolor": "white", "markersize": 16}
+    star: dict[str, Any] = {"color": RED, "markeredgecolor": "white", "markersize": 16}
     ax.plot(*places(np.unique(population, axis=0)), "o", label="population", zorder=4, **dots)
     ax.plot(*places(best[None]), "*", label="best", zorder=5, clip_on=False, **star)
 
@@ -114,7 +114,7 @@ def _contours(ax: Axes, ticks: list[np.ndarray], values: np.ndarray) -> None:
     else:
         image = ax.contourf(*ticks, values, levels, **style)
     ax.figure.colorbar(
-        image, ax=ax, label="f(x)", format=FuncFormatter(lambda f, _: figure_text(f, 4))
+        image, ax=ax, label="f(x)", format=FuncFormatter(lambda f, _: number_text(f, 4))
     )
 
 

@@ -28,8 +28,8 @@ def places(points: np.ndarray, metric: str) -> np.ndarray:
     return np.column_stack([lon, lat])
 
 
-def round_the_back(path: np.ndarray) -> np.ndarray:
-    """`path` with each leg that is shorter the other way round leaving at the map's edge."""
+def wrap_at_edges(path: np.ndarray) -> np.ndarray:
+    """Split each leg of over 180 degrees, so that it leaves the map and enters on the far side."""
     jumps = np.flatnonzero(abs(np.diff(path[:, 0])) > 180)
     turn = np.sign(path[jumps + 1, :1] - path[jumps, :1]) * [360, 0]
     detours = np.stack([path[jumps + 1] - turn, turn * np.nan, path[jumps] + turn], axis=1)
@@ -47,7 +47,7 @@ def stretch(lon_lat: np.ndarray) -> float:
     return 1 / np.cos(np.radians(min(abs(middle), POLAR_LATITUDE)))
 
 
-def dress(ax: Axes) -> None:
+def label_axes(ax: Axes) -> None:
     ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: _degrees((x + 180) % 360 - 180, "WE")))
     ax.yaxis.set_major_formatter(FuncFormatter(lambda y, _: _degrees(y, "SN") * int(abs(y) <= 90)))
     ax.set(xlabel=ax.get_xlabel() or "longitude", ylabel="latitude")

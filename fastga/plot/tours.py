@@ -7,7 +7,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from fastga.plot import maps
-from fastga.plot.axes import ACCENT, INK, PLAIN, axes, figure_text, shorten
+from fastga.plot.axes import BLUE, PLAIN, RED, axes, number_text, shorten
 from fastga.plot.labels import write_names
 from fastga.problem import Problem
 from fastga.tsp.inputs import as_problem
@@ -15,7 +15,7 @@ from fastga.tsp.inputs import as_problem
 MOST_NAMES = 40
 MOST_DOTS = 500
 MOST_IN_ONE_COLOUR = 200_000  # more fill the picture evenly, and only colour shows their order
-MOST_INK = 10_000  # widths of the picture; a longer line only blackens it, and very slowly
+LONGEST_LINE = 10_000  # in widths of the picture; a longer one fills it solid, and is slow
 PIECE = 10_000  # cities in one line: the renderer slows down, and then fails, on far longer ones
 
 
@@ -56,7 +56,7 @@ def draw_route(ax: Axes, problem: Problem, order: np.ndarray, color: Any = None)
     """Draw all that changes from one tour of the cities to the next."""
     stops = _stops(ax, problem, order)
     _draw_path(ax, problem, stops, color)
-    _draw_stops(ax, stops, problem.closed, INK if color is None else color)
+    _draw_stops(ax, stops, problem.closed, BLUE if color is None else color)
     ax.set_title(_title(problem, order), **PLAIN)
 
 
@@ -96,7 +96,7 @@ def _stops(ax: Axes, problem: Problem, order: np.ndarray) -> np.ndarray:
 def _title(problem: Problem, order: np.ndarray) -> str:
     name = f"{shorten(problem.name, 30)}: " if problem.name else ""
     cities = f"{len(order):,} {'city' if len(order) == 1 else 'cities'}"
-    length = figure_text(problem.length(order))
+    length = number_text(problem.length(order))
     return f"{name}{cities}, " + (
         f"{length} km" if problem.metric == "haversine" else f"length {length}"
     )
@@ -105,25 +105,27 @@ def _title(problem: Problem, order: np.ndarray) -> str:
 def _draw_path(ax: Axes, problem: Problem, stops: np.ndarray, color: Any) -> None:
     path = np.concatenate([stops, stops[:1]]) if problem.closed else stops
     if maps.is_geographic(problem.metric):
-        path = maps.round_the_back(path)
+        path = maps.wrap_at_edges(path)
     width = np.clip(55 / np.sqrt(len(path)), 0.35, 1.6)
     graded = color is None and len(path) > MOST_IN_ONE_COLOUR
-    path = _within_ink(path)
+    path = _thinned(path)
     piece = min(PIECE, len(path) // 100) if graded else PIECE
     for first in range(0, len(path), piece):
-        shade = colormaps["turbo"](first / len(path)) if graded else INK if color is None else color
+        shade = (
+            colormaps["turbo"](first / len(path)) if graded else BLUE if color is None else color
+        )
         ax.plot(*path[first : first + piece + 1].T, color=shade, linewidth=width, snap=False)
     if graded:
         ax.set_xlabel("coloured in the order of travel, from blue to red")
 
 
-def _within_ink(path: np.ndarray) -> np.ndarray:
-    """`path`, or if it is a huge tangle, its short legs and an even share of its long ones."""
+def _thinned(path: np.ndarray) -> np.ndarray:
+    """`path`, or if it is too long to draw, its short legs and an even sample of the others."""
     side = max(np.nanmax(column) - np.nanmin(column) for column in path.T)
     legs = np.nan_to_num(np.hypot(np.diff(path[:, 0]), np.diff(path[:, 1])))
-    if legs.sum() <= MOST_INK * side:
+    if legs.sum() <= LONGEST_LINE * side:
         return path
-    allowance = MOST_INK * side / 2
+    allowance = LONGEST_LINE * side / 2
     long = np.flatnonzero(legs > allowance / len(legs))
     dropped = np.delete(long, slice(None, None, int(np.ceil(legs[long].sum() / allowance))))
     return np.insert(path, dropped + 1, np.nan, axis=0)
@@ -132,7 +134,7 @@ def _within_ink(path: np.ndarray) -> np.ndarray:
 def _draw_stops(ax: Axes, stops: np.ndarray, closed: bool, color: Any) -> None:
     if len(stops) <= MOST_DOTS:
         ax.plot(*stops.T, "o", color=color, markersize=min(5, 55 / np.sqrt(len(stops))), mew=0)
-    marked: dict[str, Any] = {"color": ACCENT, "markeredgecolor": "white", "markersize": 9}
+    marked: dict[str, Any] = {"color": RED, "markeredgecolor": "white", "markersize": 9}
     ax.plot(*stops[:1].T, "o", label="start", zorder=4, **marked)
     if not closed:
         ax.plot(*stops[-1:].T, "s", label="end", zorder=3, **marked)
@@ -143,7 +145,7 @@ def _frame(ax: Axes, problem: Problem, stops: np.ndarray, room_for_names: bool) 
         ax.set_ylabel("place in the tour")
     elif maps.is_geographic(problem.metric):
         _fit(ax, stops, maps.stretch(stops), room_for_names)
-        maps.dress(ax)
+        maps.label_axes(ax)
     else:
         _fit(ax, stops, 1, room_for_names)
 

@@ -16,6 +16,7 @@ from fastga.problem.costs import Costs, MatrixCosts, PointCosts
 from fastga.problem.places import Places, Position
 from fastga.problem.rules import Rules, check_rules
 from fastga.problem.survey import Survey
+from fastga.text import one_line
 
 _NO_METRIC = "metric= measures points; a matrix already holds its costs"
 
@@ -112,7 +113,7 @@ class Problem:
             f"{k}={v}" for k, v in (("start", self.start), ("end", self.end)) if v is not None
         ]
         facts += [f"{len(self.fixed_edges):,} fixed edges"] if len(self.fixed_edges) else []
-        return f"<Problem{f' {self.name}' if self.name else ''}: {', '.join(facts)}>"
+        return f"<Problem{f' {one_line(self.name)}' if self.name else ''}: {', '.join(facts)}>"
 
     @property
     def identity(self) -> tuple[object, ...]:

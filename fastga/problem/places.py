@@ -15,6 +15,7 @@ import numpy as np
 from fastga.ops.arguments.tours import permutation_fault
 from fastga.problem.arrays import Names
 from fastga.problem.columns import label_key
+from fastga.text import one_line
 
 _SHARED = -1  # stands for the position of a name that several cities have
 _MOST_COMPARED = 20_000  # names, in search of a misspelling
@@ -43,7 +44,7 @@ class Places:
 
     def label(self, city: int) -> str:
         """How a message refers to a city."""
-        return f"city {city} ({self.names[city]})" if self.names else f"city {city}"
+        return f"city {city} ({one_line(self.names[city])})" if self.names else f"city {city}"
 
     def find(self, city: Any, what: str) -> int:
         """The position of one city, given as the option `what`."""

@@ -67,7 +67,7 @@ class Log:
     def extend(self, rows: NDArray[np.float64]) -> None:
         """Add the generations that follow the last."""
         if (stride := _stride(rows[-1, 5])) > 1:
-            # Unless the stride has just grown, only the last of the old rows can be out of step.
+            # Unless the stride has just grown, only the last of the old rows can be off the stride.
             settled = self._count - 1 if stride == _stride(rows[0, 5] - 1) else 0
             rows, self._count = np.concatenate((self.table[settled:], rows)), settled
             kept = rows[:, 5] % stride == 0

@@ -1,4 +1,4 @@
-"""The supervisor of one search."""
+"""The clock, stop conditions, history and checkpoints of one search."""
 
 import math
 import os

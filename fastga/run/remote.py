@@ -10,7 +10,7 @@ POLL_SECONDS = 0.02
 
 
 class _Job:
-    """A call that Dask leaves alone.
+    """A call that Dask does not inspect.
 
     Given a function and arguments, it would search them for tasks of its own, hash them, and run
     equal calls only once, which is wrong for a noisy function.

@@ -79,6 +79,9 @@ def test_control_characters_in_names_are_not_shown():
     comparison = fastga.compare({name: SQUARE}, {name: in_order}, seeds=1)
     assert str(comparison).count("a?????b") == comparison._repr_html_().count("a?????b") == 2
     named = fastga.Problem(SQUARE, names=[name, "b", "c", "d"], name=name)
+    assert "a?????b" in repr(named)
+    with pytest.raises(ValueError, match=r"city 0 \(a\?+b\)"):
+        named.replace(fixed_edges=[(0, 0)])
     for draw in (comparison.plot, fastga.solve(named).plot):
         ax, svg = draw(Figure().add_subplot()), io.BytesIO()
         ax.figure.savefig(svg, format="svg")

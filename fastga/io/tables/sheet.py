@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from fastga.io.tables.numerals import Numerals, is_number
+from fastga.text import one_line
 
 SPACES = " "  # as a delimiter: any run of white space
 
@@ -81,7 +82,7 @@ class Sheet:
         try:
             return self.numerals.parse(cells[column], hemispheres)
         except ValueError as error:
-            heading = self.headings[column][:40] or column + 1
+            heading = one_line(self.headings[column][:40]) or column + 1
             raise ValueError(f"line {line}: column {heading}: {error}") from None
 
     def points(

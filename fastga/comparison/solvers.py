@@ -2,13 +2,13 @@
 
 import inspect
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from fastga.tsp.method import CLASSIC_CROSSOVERS as CROSSOVERS
 from fastga.tsp.method import METHODS, choose_method
 
-Entrant = Mapping[str, Any] | Callable[..., Any]
+Solver = Mapping[str, Any] | Callable[..., Any]
 """Options for `fastga.solve`, or a user's function."""
 
 MUTATIONS = ("swap", "inversion")
@@ -45,18 +45,10 @@ def _listed(value: Any) -> list[Any]:
 
 def _grid(crossovers: Any, mutations: Any, backends: Any) -> list[str]:
     crossovers = CROSSOVERS if crossovers is None else _listed(crossovers)
-    axes: list[Iterable[str]] = [
-        [crossover for crossover in crossovers if crossover != DEFAULT],
-        MUTATIONS if mutations is None else _listed(mutations),
-        *([] if backends is None else [_listed(backends)]),
-    ]
+    axes: list[Any] = [[crossover for crossover in crossovers if crossover != DEFAULT]]
+    axes += [MUTATIONS if mutations is None else _listed(mutations)]
+    axes += [] if backends is None else [_listed(backends)]
     return [*map("+".join, itertools.product(*axes)), *[DEFAULT] * (DEFAULT in crossovers)]
-
-
-def _named(solvers: Any) -> list[tuple[str, Any]]:
-    if isinstance(solvers, Mapping):
-        return [(str(name), solver) for name, solver in solvers.items()]
-    return [(_name(solver), solver) for solver in _listed(solvers)]
 
 
 def _name(solver: Any) -> str:
@@ -65,31 +57,36 @@ def _name(solver: Any) -> str:
     return solver if isinstance(solver, str) else getattr(solver, "__name__", type(solver).__name__)
 
 
-def gather(solvers: Any, crossovers: Any, mutations: Any, backends: Any) -> dict[str, Entrant]:
-    """The entrants by name: those of the grid, if one is asked for, and then `solvers`."""
-    gridded = any(axis is not None for axis in (crossovers, mutations, backends))
-    if solvers is None and not gridded:
-        solvers = [*MUTATIONS, *_grid(None, None, None), DEFAULT]
-    named = _named(_grid(crossovers, mutations, backends) if gridded else [])
-    entrants: dict[str, Entrant] = {}
-    for name, solver in named + _named([] if solvers is None else solvers):
-        if name in entrants:
+def name_solvers(solvers: Any, *grid: Any) -> dict[str, Solver]:
+    """By name: each combination of any (crossovers, mutations, backends), and then `solvers`."""
+    pairs: list[tuple[str, Any]] = []
+    if any(axis is not None for axis in grid):
+        pairs += [(name, name) for name in _grid(*grid)]
+    elif solvers is None:
+        solvers = [*MUTATIONS, *_grid(*grid), DEFAULT]
+    if isinstance(solvers, Mapping):
+        pairs += [(str(name), solver) for name, solver in solvers.items()]
+    elif solvers is not None:
+        pairs += [(_name(solver), solver) for solver in _listed(solvers)]
+    named: dict[str, Solver] = {}
+    for name, solver in pairs:
+        if name in named:
             raise ValueError(f"two solvers are called {name!r}; a dict of solvers can name them")
         if not (isinstance(solver, str | Mapping) or callable(solver)):
             raise TypeError(f"a solver is a name, a dict of options or a function, not {solver!r}")
-        entrants[name] = options_of(solver) if isinstance(solver, str) else solver
-    if not entrants:
+        named[name] = options_of(solver) if isinstance(solver, str) else solver
+    if not named:
         raise ValueError("there are no solvers to compare")
-    return entrants
+    return named
 
 
-def with_shared(entrants: Mapping[str, Entrant], shared: Mapping[str, Any]) -> dict[str, Entrant]:
-    """The entrants with the shared options. In a mix, FOR_CLASSIC ones do not reach EAX."""
-    own = {name: options for name, options in entrants.items() if isinstance(options, Mapping)}
+def with_shared(named: Mapping[str, Solver], shared: Mapping[str, Any]) -> dict[str, Solver]:
+    """The solvers with the shared options. In a mix, FOR_CLASSIC ones do not reach EAX."""
+    own = {name: options for name, options in named.items() if isinstance(options, Mapping)}
     methods = {name: choose_method({"method": shared.get("method"), **own[name]}) for name in own}
     common = {k: v for k, v in shared.items() if k not in FOR_CLASSIC}
     mixed = "classic" in methods.values()
-    return dict(entrants) | {
+    return dict(named) | {
         name: {**(common if mixed and methods[name] == DEFAULT else shared), **own[name]}
         for name in own
     }
