@@ -1,6 +1,7 @@
 """fastga's solver for NetworkX graphs."""
 
 from collections.abc import Hashable
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ def solve(
     """A short cycle through every node once, as a list that ends where it starts.
 
     Use it as the `method=` of `traveling_salesman_problem`, or call it on a graph: then the cycle
-    keeps to the graph's own edges. An edge with no `weight` costs 1, but a name other than the
-    default must be on some edge. The cheapest of parallel edges counts. `seed` is a number or a
+    keeps to the graph's own edges. An edge with no `weight` costs 1, but some edge must have it
+    if the graph has weights at all. The cheapest of parallel edges counts. `seed` is a number or a
     generator, as elsewhere in NetworkX. `options`, such as `time_limit`, go to `fastga.solve`.
     """
     import networkx as nx
@@ -41,11 +42,14 @@ def solve(
 
 
 def _check_weight(G: Any, weight: object) -> None:
-    """Refuse a name that no edge has. The default is let through, for graphs without weights."""
+    """Refuse a name that no edge has. The default passes if no other attribute could be a cost."""
     if callable(weight):
         raise TypeError("weight must be the name of an edge attribute, not a function")
     edges = G.edges(data=True)
-    if weight in (None, "weight") or any(weight in data for *_, data in edges) or not len(edges):
+    if weight is None or any(weight in data for *_, data in edges) or not len(edges):
+        return
+    values = (value for *_, data in edges for value in data.values())
+    if weight == "weight" and not any(isinstance(value, Real) for value in values):
         return
     names = sorted({repr(name) for *_, data in edges for name in data})
     raise ValueError(

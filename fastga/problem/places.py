@@ -130,7 +130,7 @@ class Places:
         name = str(number if named == _SHARED else self.names[named])
         return ValueError(
             f"{what}: {number} is the name of one city and the position of another, "
-            f"{self.names[number]!r}; give names as text, such as {name!r} (--by name), "
+            f"called {self.names[number]!r}; give names as text, such as {name!r} (--by name), "
             "or positions in fastga.Position(...) (--by position)"
         )
 

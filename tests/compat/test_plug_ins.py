@@ -250,7 +250,7 @@ def test_networkx_refuses_a_weight_that_no_edge_has(kind):
         networkx.solve(graph, "kms")
     with pytest.raises(TypeError, match="not a function"):
         networkx.solve(graph, lambda u, v, data: 2)
-    for weight in ("km", "weight", None):
+    for weight in ("km", None):
         assert len(networkx.solve(graph, weight)) == 4
     assert networkx.solve(nx.empty_graph(1, kind), "km") == [0, 0]
 

@@ -145,3 +145,10 @@ def test_few_cities_can_have_many_coordinates_or_be_called_x_and_y():
     assert len(Problem([XS, YS], metric="euclidean")) == 2
     assert len(Problem([XS, YS], metric="manhattan", names="ab")) == 2
     assert Problem({"x": (0, 0), "y": (0, 1), "z": (1, 1)}).names == ("x", "y", "z")
+
+
+def test_a_graph_with_lengths_under_another_name_is_not_taken_as_unweighted():
+    graph = nx.from_numpy_array(distances(5), edge_attr="length")
+    with pytest.raises(ValueError, match="they have 'length'"):
+        networkx.solve(graph)
+    assert len(networkx.solve(graph, weight=None)) == len(networkx.solve(nx.cycle_graph(5))) == 6
