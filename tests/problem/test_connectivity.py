@@ -29,6 +29,7 @@ def roads(two_way="", one_way="", **route):
         (roads("ab bc ca", "da db"), r"leads to city 3 \(d\)"),
         (roads("ab bc ca", "ad bd"), r"away from city 3 \(d\)"),
         (roads("ab bc ca", "da db", closed=False, start="a"), r"to city 3 \(d\), .* start"),
+        (roads("ab bc ca", "da db", closed=False, end="d"), r"leads to city 3 \(d\)"),
         (roads("ab bc ca", "ad bd ae be", closed=False), r"away from \[city 3 .*city 4"),
         (roads("ab bc ca ad"), r"join city 3 \(d\) to only one"),
         (roads("ab ac ad", closed=False), r"\(b\), .*\(c\), .*\(d\)\] to only one"),
@@ -65,7 +66,7 @@ def test_every_way_to_search_names_the_stop_first():
 
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 6])
-def test_a_problem_with_a_finite_tour_is_never_refused(n):
+def test_refusals_are_true_and_include_every_disconnected_problem(n):
     rng, refused = np.random.default_rng(n), 0
     tours = np.array(list(itertools.permutations(range(n))))
     for _ in range(600):
@@ -83,7 +84,11 @@ def test_a_problem_with_a_finite_tour_is_never_refused(n):
             refused += 1
             assert not allowed.any()
         else:
-            assert n > 2 or allowed.any()
+            if not problem.closed:
+                matrix[:, [] if start is None else start] = np.inf
+                matrix[[] if end is None else end] = np.inf
+            connected = nx.is_strongly_connected if problem.closed else nx.is_semiconnected
+            assert connected(nx.DiGraph(np.isfinite(matrix)))
     assert refused > 100
 
 

@@ -65,7 +65,7 @@ def test_zeros_with_a_plain_meaning_need_no_option(n):
     free_return, both_ends = distances(n), distances(n)
     free_return[:, 0] = both_ends[:, 0] = both_ends[-1] = 0
     one_address = distances(3)[np.ix_(*[[0] * (n - 2) + [1, 2]] * 2)]
-    for matrix in (free_return, both_ends, one_address, np.zeros((n, n))):
+    for matrix in (free_return, both_ends, one_address, one_address + np.eye(n), np.zeros((n, n))):
         assert np.array_equal(Problem(matrix=matrix).matrix, matrix)
 
 
