@@ -19,12 +19,16 @@ def format_geojson(problem: Problem, tour: np.ndarray) -> str:
     parts = list(_cut_at_antimeridian(path))
     facts = {"name": problem.name, "length_km": problem.length(tour), "closed": problem.closed}
     line = ("LineString", parts[0]) if len(parts) == 1 else ("MultiLineString", parts)
-    features = [_feature(facts, *line)]
-    for stop, (city, place) in enumerate(zip(tour.tolist(), path, strict=False), 1):
+
+    def stop(index: np.integer) -> object:
+        city = int(tour[index])
         name = {"name": str(problem.names[city])} if problem.names else {}
-        features.append(_feature({"stop": stop, "city": city, **name}, "Point", place))
+        return _feature({"stop": int(index) + 1, "city": city, **name}, "Point", path[index])
+
+    # json calls `stop` on each NumPy integer, so that only one stop's dicts exist at a time.
+    features = [_feature(facts, *line), *np.arange(len(tour))]
     collection = {"type": "FeatureCollection", "features": features}
-    return json.dumps(collection, ensure_ascii=False, separators=(",", ":")) + "\n"
+    return json.dumps(collection, default=stop, ensure_ascii=False, separators=(",", ":")) + "\n"
 
 
 def format_gpx(problem: Problem, tour: np.ndarray) -> str:

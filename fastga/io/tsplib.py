@@ -24,18 +24,7 @@ _SIGNATURE = re.compile(
 _KEYWORD = re.compile(r"\n(?![0-9])[ \t]*+(?!(?i:inf|infinity|nan)\b)([A-Za-z_]\w*)[ \t]*:?")
 _SECTIONS = ("NODE_COORD", "EDGE_WEIGHT", "FIXED_EDGES", "DISPLAY_DATA", "TOUR")
 
-# Whether each layout fills the upper triangle row by row, and whether it has the diagonal.
-# A triangle listed by columns is the opposite triangle listed by rows.
-_TRIANGLES = {
-    "UPPER_ROW": (True, False),
-    "LOWER_COL": (True, False),
-    "UPPER_DIAG_ROW": (True, True),
-    "LOWER_DIAG_COL": (True, True),
-    "LOWER_ROW": (False, False),
-    "UPPER_COL": (False, False),
-    "LOWER_DIAG_ROW": (False, True),
-    "UPPER_DIAG_COL": (False, True),
-}
+_TRIANGLE = re.compile(r"(UPPER|LOWER)(_DIAG)?_(ROW|COL)")
 _CHUNK = 1 << 18  # characters parsed at a time
 _LINE_END, _SPACE = re.compile(r"\n|\Z"), re.compile(r"\s|\Z")
 
@@ -166,9 +155,7 @@ def _entries(text: str) -> dict[str, _Entry]:
             body, _, rest = body.partition("\n")
             in_data = ":" not in match[0] and next(reversed(entries), "").endswith("_SECTION")
             if in_data or (re.search(r"(?m)^[ \t]*[-+.\d]", rest) and keyword != "COMMENT"):
-                raise ValueError(
-                    f"line {line}: {match[1][:40]!r} is neither a number nor a section"
-                )
+                raise ValueError(f"line {line}: {match[1][:40]!r} is not a number or a section")
         if keyword in entries and re.match(r"DIMENSION|EDGE_WEIGHT|\w+_SECTION", keyword):
             raise ValueError(f"line {line}: a second {keyword}")
         entries[keyword] = _Entry(keyword, line, body)
@@ -277,25 +264,28 @@ def _matrix(entries: dict[str, _Entry]) -> np.ndarray:
     n, layout = _dimension(entries), _word(entries, "EDGE_WEIGHT_FORMAT")
     if n is None:
         raise ValueError("there is no DIMENSION")
-    if layout != "FULL_MATRIX" and layout not in _TRIANGLES:
+    sides = _TRIANGLE.fullmatch(layout or "")
+    if not sides and layout != "FULL_MATRIX":
         raise ValueError(
             f"the EDGE_WEIGHT_FORMAT is {layout or 'missing'}; "
-            f"it must be one of FULL_MATRIX, {', '.join(_TRIANGLES)}"
+            "it must be FULL_MATRIX or a triangle, such as UPPER_ROW or LOWER_DIAG_COL"
         )
-    upper, diagonal = _TRIANGLES.get(layout, (True, True))
-    needed = n * n if layout == "FULL_MATRIX" else n * (n - 1) // 2 + n * diagonal
-    if needed <= len(section.text):  # otherwise the counts below are the better message
+    diagonal = bool(sides and sides[2])
+    needed = n * (n - 1) // 2 + n * diagonal if sides else n * n
+    if needed <= len(
+        section.text
+    ):  # if the text is too short, the counts below name the true cause
         check_matrix_size(n)
     weights = section.numbers()
     if len(weights) != needed:
         raise ValueError(
             f"DIMENSION is {n}, so {layout} needs {needed} weights, but there are {len(weights)}"
         )
-    if layout == "FULL_MATRIX":
+    if not sides:
         return weights.reshape(n, n)
-    matrix = np.zeros((n, n))
-    triangle = (
-        ~np.tri(n, k=-diagonal, dtype=bool) if upper else np.tri(n, k=diagonal - 1, dtype=bool)
-    )
+    # A triangle listed by columns is the opposite triangle listed by rows.
+    upper = (sides[1] == "UPPER") == (sides[3] == "ROW")
+    lower, matrix = np.tri(n, k=diagonal - 1, dtype=bool), np.zeros((n, n))
+    triangle = lower.T if upper else lower
     matrix[triangle] = matrix.T[triangle] = weights
     return matrix

@@ -11,6 +11,7 @@ import numpy as np
 from fastga.atomic import atomic_write
 from fastga.io import maps, tables, tsplib
 from fastga.problem import Problem
+from fastga.problem.columns import ON_THE_GLOBE
 
 PathLike = str | os.PathLike[str]
 
@@ -46,7 +47,7 @@ def check_output(path: PathLike, problem: Problem, inputs: Iterable[PathLike | N
     check_destination(path, [problem.path, *inputs])
     if suffix not in _FORMATS:
         raise ValueError(f"{path}: the extension must be one of {', '.join(_FORMATS)}")
-    if suffix in (".geojson", ".gpx") and problem.metric not in ("haversine", "GEO"):
+    if suffix in (".geojson", ".gpx") and problem.metric not in ON_THE_GLOBE:
         instead = f"{problem.metric} points" if problem.metric else "a matrix"
         raise ValueError(
             f"{path}: {suffix} needs latitudes and longitudes, and this problem has {instead}; "

@@ -16,6 +16,7 @@ from fastga.problem.headings import find_axes, is_bare_axis, is_id, is_name, wor
 
 ROUTE_HEADINGS = ["leg_to_next", "running_distance"]  # of the columns that a written tour gains
 SAMPLE_ROWS = 300
+ON_THE_GLOBE = ("haversine", "GEO")  # the metrics whose points are latitudes and longitudes
 
 Wanted = str | Sequence[str | int] | None  # the option columns=
 
@@ -71,6 +72,7 @@ class Coordinates(NamedTuple):
 def choose_coordinates(sample: Sample, metric: str | None, wanted: Wanted = None) -> Coordinates:
     """The `wanted` columns, else those headed as axes, else the only two that are possible."""
     axes = _axes(sample)
+    wanted = wanted.split(",") if isinstance(wanted, str) else wanted
     chosen = _headed(sample, axes, metric) if wanted is None else _requested(sample, wanted)
     columns = chosen or _remaining(sample)
     found = [axes[column] for column in columns]
@@ -78,11 +80,12 @@ def choose_coordinates(sample: Sample, metric: str | None, wanted: Wanted = None
         columns = columns if found[0] == "lat" else columns[::-1]
         return Coordinates(columns, metric or "haversine", True, True)
     if wanted is None:
-        if chosen and metric == "haversine":  # as in a GIS: x is longitude, and z is height
+        if chosen and metric in ON_THE_GLOBE:  # as in a GIS: x is longitude, and z is height
             columns = [columns[1], columns[0]]
         return Coordinates(columns, metric, bool(chosen), bool(chosen))
     # columns= lists latitude first, but one who writes "x,y" may mean that x is longitude.
-    return Coordinates(columns, metric, found != ["x", "y"] or _by_position(wanted), True)
+    by_position = all(str(item).strip().isdecimal() for item in wanted)
+    return Coordinates(columns, metric, by_position or found != ["x", "y"], True)
 
 
 def choose_names(sample: Sample, coordinates: Sequence[int]) -> int | None:
@@ -206,18 +209,10 @@ def _are_pairs(origins: Sequence[object], destinations: Sequence[object]) -> boo
     return len(starts) < len(pairs) == len(origins) and 2 * len(starts & ends) >= len(starts)
 
 
-def _items(wanted: str | Sequence[str | int]) -> Sequence[str | int]:
-    return wanted.split(",") if isinstance(wanted, str) else wanted
-
-
-def _by_position(wanted: str | Sequence[str | int]) -> bool:
-    return all(str(item).strip().isdecimal() for item in _items(wanted))
-
-
-def _requested(sample: Sample, wanted: str | Sequence[str | int]) -> list[int]:
+def _requested(sample: Sample, wanted: Sequence[str | int]) -> list[int]:
     folded = [heading.strip().casefold() for heading in sample.headings]
     chosen = []
-    for item in _items(wanted):
+    for item in wanted:
         key = str(item).strip().casefold()
         if not isinstance(item, Integral) and folded.count(key) == 1:
             chosen.append(folded.index(key))

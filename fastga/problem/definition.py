@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from fastga.problem.arrays import Names
+from fastga.problem.columns import ON_THE_GLOBE
 from fastga.problem.containers import unpack_matrix, unpack_points
 from fastga.problem.costs import Costs, MatrixCosts, PointCosts
 from fastga.problem.places import Places, Position
@@ -137,6 +138,10 @@ class Problem:
         if metric is not None:
             if self.points is None:
                 raise ValueError(_NO_METRIC)
+            if self.table and metric in ON_THE_GLOBE and self.metric not in ON_THE_GLOBE:
+                raise ValueError(
+                    f"give metric={metric!r} when you read the table, which finds the latitudes"
+                )
             costs = PointCosts(self.points, metric)
         if start is None and self.start is not None:
             start = Position(self.start)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastga.problem.columns import Coordinates, Sample
+from fastga.problem.columns import ON_THE_GLOBE, Coordinates, Sample
 from fastga.problem.headings import has_coordinates, words
 
 # No land lies within this many degrees of latitude 0, longitude 0 along both axes.
@@ -21,7 +21,7 @@ def interpret(
     if points.shape[1] > 1 and points.dtype.kind != "c" and np.isfinite(points).all():
         if metric is None:
             _require_plane(points[:, :2].astype(float), sample, coordinates)
-        elif metric == "haversine" and len(columns) == 2:
+        elif metric in ON_THE_GLOBE and len(columns) == 2:
             points = points.astype(float)
             if not coordinates.latitude_first and _is_longitude_first(points, sample, columns):
                 points, columns = points[:, ::-1], columns[::-1]

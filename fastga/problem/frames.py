@@ -36,11 +36,8 @@ def frame_points(data: Any, metric: str | None, wanted: Wanted = None) -> Unpack
         numeric=list(map(_holds_numbers, first)),
         is_file=wanted is not None,
     )
-    if (
-        not (headed or metric or wanted)
-        and all(sample.numeric)
-        and looks_like_matrix(_numbers(frame))
-    ):
+    bare = not (headed or metric or wanted) and all(sample.numeric)
+    if bare and looks_like_matrix(_numbers(frame)):
         raise sample.doubt("this table is square")
     coordinates = choose_coordinates(sample, metric, wanted)
     column, names = choose_names(sample, coordinates.columns), _labels(frame.index)

@@ -98,6 +98,13 @@ def test_the_only_valid_order_is_taken_and_any_other_is_asked_for(load, order):
         load(places("Europe")[:, order], metric="haversine")
 
 
+def test_a_planar_table_cannot_be_moved_to_the_globe_later(load):
+    planar = load(places("Europe"), ["X", "Y"], metric="euclidean")
+    with pytest.raises(ValueError, match="when you read"):
+        planar.replace(metric="haversine")
+    assert planar.replace(metric="manhattan").table.columns == ("X", "Y")
+
+
 def test_tsplib_nodes_have_no_known_order_unless_they_are_geo(saved):
     text = "EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 11.5 48.25\n2 2.5 49\n"
     with pytest.raises(ValueError, match='could be latitude: give columns="1,2"'):

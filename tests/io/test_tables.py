@@ -277,6 +277,10 @@ def test_files_beyond_the_limits_are_refused_with_the_figure(saved, monkeypatch)
         read(packed)
 
 
+def test_names_of_more_and_more_words_are_no_triangle(saved):
+    assert len(read(saved("A 0 0\nB b 0 1\nC c c 1 1\nD d d d 1 0\n"))) == 4
+
+
 def test_an_empty_column_gives_no_names(saved):
     assert read(saved("name,x,y\n,0,0\n,1,1\n")).names is None
 

@@ -22,18 +22,18 @@ class Grid(NamedTuple):
     label: int | None
 
 
-def find_grid(layout: Layout, demanded: bool, metric: str | None) -> Grid | None:
+def find_grid(layout: Layout, required: bool, metric: str | None) -> Grid | None:
     """The place of the matrix, or None if the table is likelier to hold points."""
     n, headings, sample = layout.height, layout.headings, layout.sample
     filled = [c for c, heading in enumerate(headings) if heading or any(row[c] for row in sample)]
     if grid := _labelled_grid(layout, filled):
         return grid
     if len(filled) not in (n, n + 1) or not n:
-        if demanded:
+        if required:
             raise ValueError(f"a matrix must be square, but this has {len(filled)} columns")
         return None
     grid = Grid(filled[-n:], filled[0] if len(filled) > n else None)
-    if demanded:
+    if required:
         return grid
     if n < 2 or metric or has_coordinates(headings):
         return None
@@ -83,12 +83,12 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
     places = {label_key(heading): k for k, heading in enumerate(headings) if heading}
     rows: list[np.ndarray] = []
     labels: list[str] = []
-    for position, (line, cells) in enumerate(sheet.rows()):
+    for position, (_, cells) in enumerate(sheet.rows()):
         labels.append("" if grid.label is None else cells[grid.label])
         diagonal = places.get(label_key(labels[-1]), position) if len(places) == n else position
-        if diagonal < n:  # it may hold anything
+        if diagonal < n:  # the diagonal is ignored, so it need not be a number
             cells[grid.columns[diagonal]] = "0"
-        rows.append(_row_costs(sheet, line, cells, grid.columns))
+        rows.append(_row_costs(sheet, position, cells, grid.columns))
     costs = np.array(rows)
     if (order := match_labels(labels, headings)) is not None:
         costs = costs.take(order, axis=1)
@@ -102,21 +102,21 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
             "the first row and column could be labels or costs: if labels, empty the corner; "
             "if costs, give the cities names"
         )
-    _complete_chart(costs)
+    _mirror_triangle(costs)
     return costs, names
 
 
-def _row_costs(sheet: Sheet, line: int, cells: list[str], columns: list[int]) -> np.ndarray:
+def _row_costs(sheet: Sheet, row: int, cells: list[str], columns: list[int]) -> np.ndarray:
     """The costs from one city, with NaN for an empty cell."""
     span = cells[columns[0] : columns[-1] + 1]
     texts = span if len(span) == len(columns) else [cells[column] for column in columns]
     if (plain := sheet.numerals.parse_plain(texts)) is not None:
         return plain
-    return np.array([sheet.number(line, cells, c) if cells[c] else math.nan for c in columns])
+    return np.array([sheet.number(cells[c], row, c) if cells[c] else math.nan for c in columns])
 
 
-def _complete_chart(costs: np.ndarray) -> None:
-    """A mileage chart gives each distance once."""
+def _mirror_triangle(costs: np.ndarray) -> None:
+    """Fill an empty triangle from the other: a mileage chart gives each distance once."""
     if len(costs) > 2 and (math.isnan(costs[0, 1]) or math.isnan(costs[1, 0])):
         upper = ~np.tri(len(costs), dtype=bool)
         for half in (costs, costs.T):

@@ -15,7 +15,7 @@ _FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
 
 
 def format_csv(problem: Problem, tour: np.ndarray) -> str:
-    """Each row's leg leads to the next city, so the last running distance is the length."""
+    """Each row's leg is the one to the next city, so the last running distance is the length."""
     sheet = problem.table.rows if problem.table and isinstance(problem.table.rows, Sheet) else None
     # A spreadsheet that saves semicolons, decimal commas or a BOM needs them to read the file back.
     commas = sheet is not None and sheet.numerals.decimal == ","
@@ -40,7 +40,7 @@ def _sheet_rows(problem: Problem, sheet: Sheet, delimiter: str) -> tuple[list[st
     solved = sheet.headings[-2:] == ROUTE_HEADINGS and sheet.width > 2
     width = sheet.width - len(ROUTE_HEADINGS) * solved
     rows: list[str] = []
-    for columns in sheet.cells():
+    for columns in sheet.blocks(["O"] * sheet.width):
         cells = (csv_cells(column, delimiter) for column in columns[:width])
         rows += map(delimiter.join, zip(*cells, strict=True))
     if any(sheet.headings):

@@ -13,7 +13,7 @@ from fastga.problem.headings import has_coordinates
 
 # Past this many characters, a sample of long lines ends once it has the fewest lines.
 _SAMPLE_CHARACTERS, _FEWEST_LINES = 50_000, 20
-_DELIMITERS = ("\t", ";", "|", ",", SPACES)  # those that cells seldom hold come first
+_DELIMITERS = ("\t", ";", "|", ",", SPACES)  # in order of preference: cells seldom hold the first
 _BLANK = "".join(_DELIMITERS)
 _MISSING = re.compile(r"(?i)nan|#?n/?a|null|none|-+|\?+|#[a-z/0]+[!?]")
 
@@ -45,11 +45,9 @@ def find_layout(text: str) -> Layout:
     if delimiter == SPACES:
         body = [cells for cells in body if not is_comment(cells)]
     if not body:
-        raise ValueError(
-            "there are no cities: no row has its coordinates in two cells of their own"
-        )
-    steps = {len(b) - len(a) for a, b in itertools.pairwise(body)}
-    if len(body) > 2 and steps in ({1}, {-1}):
+        raise ValueError("there are no cities: no row has two numbers in cells of their own")
+    steps = {b - a for a, b in itertools.pairwise(_numbers(cells) for cells in body[:5])}
+    if steps in ({1}, {-1}) and len(set(map(len, body))) == len(body) > 3:
         raise ValueError("the rows form a ragged triangle; fill it out to a square matrix")
     headings = [] if header is None else _headings(rows[header][1], body, delimiter)
     if delimiter == SPACES:
@@ -62,14 +60,12 @@ def find_layout(text: str) -> Layout:
     filled = (list(filter(None, cells)) for cells in zip(*sample, strict=True))
     numeric = [bool(cells) and 2 * _numbers(cells) >= len(cells) for cells in filled]
     title = rows[top - 1][1] if top and header is None else []
-    if headings in (["", "0", "1"], ["", "0", "1", "2"]) and count != width - 1:
-        headings = []  # pandas numbers the columns that have no names
     headings = headings or [""] * width
     return Layout(delimiter, first, headings, sample, count, declared, numeric, title)
 
 
 def _declared(above: list[Record], model: list[str]) -> int | None:
-    """The count among the lines above a table without a header. None of them may be a city."""
+    """The city count above a table with no header. A faulty city there is an error."""
     declared = None
     for line, cells in above:
         if len(filled := [cell for cell in cells if cell]) == 1 and filled[0].isdecimal():
@@ -104,7 +100,7 @@ def _numbers(cells: list[str]) -> int:
 
 
 def _has_numbers(cells: list[str]) -> bool:
-    """Whether there are two, as a city needs. A matrix's long rows are not read to their ends."""
+    """Whether a row has the two numbers that a city needs. It stops there, as rows can be long."""
     return any(itertools.islice(filter(is_number, cells), 1, None))
 
 
@@ -141,7 +137,7 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _tabs_align(lines: list[str], named: bool) -> bool:
-    """Whether tabs only pad the columns, so that their number means nothing."""
+    """Whether tabs are padding, so that two in a row do not enclose an empty cell."""
     rows = [line for line in lines if _has_numbers(line.split())]
     if len({len(line.split()) for line in rows}) > 1:
         return False
@@ -165,6 +161,7 @@ def _first_data(rows: list[Record]) -> int:
 
 
 def _shape(cells: list[str]) -> tuple[int, ...]:
+    """Which of a row's first cells are numbers."""
     return tuple(column for column, cell in enumerate(cells[:8]) if is_number(cell))
 
 
@@ -172,7 +169,7 @@ def _header(rows: list[Record], delimiter: str, text: str) -> int | None:
     top = _first_data(rows)
     for index, (_, cells) in enumerate(rows[top : min(_FEWEST_LINES, len(rows) - 1)], top):
         if _names_axes(cells):
-            # Numbers above such a header belong to a title, unless they stand where a city's do.
+            # Numbers above such a header are a title, unless they are in the same columns as below.
             if all(_shape(title) != _shape(rows[index + 1][1]) for _, title in rows[:index]):
                 top = index + 1
             break
@@ -227,7 +224,7 @@ def _is_numbering(cells: list[str], first: int) -> bool:
 def _headings(cells: list[str], body: list[list[str]], delimiter: str) -> list[str]:
     if delimiter == SPACES and cells[0] == "#" and len(cells) > len(join_words(body[0])):
         cells = cells[1:]
-    # R and people leave out the heading of the row labels.
+    # The heading of the row labels is often left out, as by R's write.table.
     labels = [row[0] for row in body]
     if all(len(_trimmed(row)) == len(cells) + 1 for row in body):
         numbered = delimiter in " \t" and len(labels) > 1 and _is_numbering(labels, 1)

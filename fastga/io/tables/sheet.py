@@ -3,18 +3,18 @@
 import csv
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
 from fastga.io.tables.numerals import Numerals, is_number
+from fastga.problem.arrays import RowError
 from fastga.text import one_line
 
 SPACES = " "  # as a delimiter: any run of white space
 
-T = TypeVar("T")
 Record = tuple[int, list[str]]  # a row's last line, counted from 1, and its cells
 
 _BLOCK_CELLS = 30_000
@@ -30,7 +30,7 @@ def records(lines: Sequence[str], delimiter: str, first: int = 0) -> Iterator[Re
     try:
         for row in reader:
             opened, line = line + 1, first + reader.line_num
-            if line > opened and _swallows_rows(lines[opened - 1 : line], delimiter):
+            if line > opened and _holds_rows(lines[opened - 1 : line], delimiter):
                 raise ValueError(f"line {opened}: a quotation mark is not closed")
             cells = list(map(str.strip, row))
             if any(cells):
@@ -39,8 +39,8 @@ def records(lines: Sequence[str], delimiter: str, first: int = 0) -> Iterator[Re
         raise ValueError(f"line {line + 1}: {error}; is a quotation mark not closed?") from None
 
 
-def _swallows_rows(lines: Sequence[str], delimiter: str) -> bool:
-    """Whether the lines of a quoted cell look like rows in their own right."""
+def _holds_rows(lines: Sequence[str], delimiter: str) -> bool:
+    """Whether a quoted cell's lines hold numbers as rows do, so that its quote is likely a slip."""
     inside = [lines[0].rpartition('"')[2], *(line.partition('"')[0] for line in lines[1:])]
     return any(sum(map(is_number, text.split(delimiter))) >= 2 for text in inside)
 
@@ -77,54 +77,54 @@ class Sheet:
         """Each row, with a cell for each column."""
         return self._rows(self.text.split("\n"), self.first)
 
-    def number(self, line: int, cells: list[str], column: int, hemispheres: str = "") -> float:
-        """The value of one cell of a row."""
-        try:
-            return self.numerals.parse(cells[column], hemispheres)
-        except ValueError as error:
-            heading = one_line(self.headings[column][:40]) or column + 1
-            raise ValueError(f"line {line}: column {heading}: {error}") from None
-
     def points(
         self, columns: list[int], label: int | None, angles: bool
     ) -> tuple[np.ndarray, list[str] | None]:
         """The coordinates in `columns`, and the names in the column `label` if it has any."""
+        number = "f8" if self.numerals.decimal == "." else "O"  # NumPy knows only decimal points
+        kinds = [number if c in columns else "O" if c == label else "U1" for c in range(self.width)]
         hemispheres = dict(zip(columns, ("NS", "EW") if angles else (), strict=False))
-        axes = [(column, hemispheres.get(column, "")) for column in columns]
-        blocks: list[np.ndarray] = [np.empty((0, len(columns)))]
-        labels: list[str] = []
-        for plain, rows in self._blocks(lambda lines: self._plain_numbers(lines, columns, label)):
-            numbers, texts = plain or (
-                np.array([self.number(*row, *axis) for row in rows for axis in axes]),
-                [] if label is None else [cells[label] for _, cells in rows],
-            )
-            blocks.append(numbers.reshape(-1, len(columns)))
-            labels += texts
-        return np.concatenate(blocks), labels if any(labels) else None
+        names: list[str] = []
+        blocks, row = [np.empty((0, len(columns)))], 0
+        for cells in self.blocks(kinds):
+            axes = [self._numbers(cells[c], row, c, hemispheres.get(c, "")) for c in columns]
+            blocks.append(np.column_stack(axes))
+            names += [] if label is None else cells[label]
+            row += len(cells[0])
+        return np.concatenate(blocks), names if any(names) else None
 
-    def cells(self) -> Iterator[Sequence[Sequence[str]]]:
-        """The text of every cell: blocks of rows, each as a list of columns."""
-        for plain, rows in self._blocks(self._plain_cells):
-            yield plain or list(zip(*(cells for _, cells in rows), strict=True))
+    def number(self, cell: str, row: int, column: int, hemispheres: str = "") -> float:
+        try:
+            return self.numerals.parse(cell, hemispheres)
+        except ValueError as error:
+            heading = one_line(self.headings[column][:40]) or column + 1
+            raise RowError(row, f"column {heading}: {error}") from None
 
-    def _blocks(
-        self, load: Callable[[list[str]], T | None]
-    ) -> Iterator[tuple[T | None, list[Record]]]:
-        """For each block of lines, the result of the fast path `load`, or else its rows."""
+    def blocks(self, kinds: list[str]) -> Iterator[list[Any]]:
+        """Blocks of columns: in the dtypes `kinds` if NumPy can load the block, or else as text."""
         lines, at = self.text.split("\n"), self.first
-        size = 1 + _BLOCK_CELLS // self.width
         while at < len(lines):
-            stop, rows = at + size, []
-            if (plain := load(lines[at:stop])) is None:
-                for row in self._rows(lines, at):
-                    rows.append(row)
-                    if row[0] >= stop:
-                        stop = row[0]
+            stop = at + 1 + _BLOCK_CELLS // self.width
+            if (columns := self._load(lines[at:stop], kinds)) is None:
+                rows = []
+                for line, cells in self._rows(lines, at):
+                    rows.append(cells)
+                    if line >= stop:  # a quoted cell may have run past the block
                         break
                 else:
-                    stop = len(lines)
-            yield plain, rows
+                    line = len(lines)
+                columns, stop = list(zip(*rows, strict=True)), line
+            if columns:
+                yield columns
             at = stop
+
+    def _numbers(self, cells: Any, first: int, column: int, hemispheres: str) -> Any:
+        values = cells if isinstance(cells, np.ndarray) else self.numerals.parse_plain(cells)
+        if values is cells or not (values is None or np.isnan(values).any()):
+            return values
+        return [
+            self.number(cell, row, column, hemispheres) for row, cell in enumerate(cells, first)
+        ]
 
     def _rows(self, lines: list[str], first: int) -> Iterator[Record]:
         width, spaced = self.width, self.delimiter == SPACES
@@ -140,56 +140,24 @@ class Sheet:
                 raise ValueError(f"line {line}: expected {width} cells, found {len(cells)}")
             yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
 
-    def _plain_numbers(
-        self, lines: list[str], columns: list[int], label: int | None
-    ) -> tuple[np.ndarray, list[str]] | None:
-        number = "f8" if self.numerals.decimal == "." else "O"  # NumPy knows only decimal points
-        kinds = [number if c in columns else "O" if c == label else "U1" for c in range(self.width)]
-        if (table := self._load(lines, kinds)) is None:
-            return None
-        numbers = np.empty((len(table), len(columns)))
-        for axis, column in enumerate(columns):
-            cells = table[str(column)]
-            values = cells if number == "f8" else self.numerals.parse_plain(cells.tolist())
-            if values is None or np.isnan(values).any():
-                return None
-            numbers[:, axis] = values
-        return numbers, [] if label is None else _stripped(table[str(label)])
-
-    def _plain_cells(self, lines: list[str]) -> list[list[str]] | None:
-        table = self._load(lines, ["O"] * self.width)
-        if table is None:
-            return None
-        columns = [_stripped(table[str(column)]) for column in range(self.width)]
-        # As text, even a comment or an empty row would pass for a city.
-        firsts = "\n" + "\n".join(columns[0])
-        empty = "" in columns[0] and not all(map(any, zip(*columns, strict=True)))
-        return None if empty or "\n#" in firsts or "\nEOF" in firsts else columns
-
-    def _load(self, lines: list[str], kinds: list[str]) -> np.ndarray | None:
-        """The lines as NumPy reads them, if each is one full row."""
+    def _load(self, lines: list[str], kinds: list[str]) -> list[Any] | None:
+        """The columns as NumPy reads them, if each line is one full row."""
         lines = list(filter(str.strip, lines))
         if not lines or lines[-1].count('"') % 2:
             return None
         # NumPy takes a comment for a row, and a quotation mark after a space for text.
         text, spaced = "\n".join(lines), self.delimiter == SPACES
-        if "#" in text and (spaced or "\n# " in f"\n{text}"):
+        if "#" in text and (spaced or re.search(r'(?m)^[\s"]*+#(?![0-9])', text)):
             return None
         if not spaced and '"' in text and f'{self.delimiter} "' in text:
             return None
+        delimiter, dtype = None if spaced else self.delimiter, [("", kind) for kind in kinds]
         try:
-            table = np.loadtxt(
-                lines,
-                [(str(column), kind) for column, kind in enumerate(kinds)],
-                comments=None,
-                delimiter=None if spaced else self.delimiter,
-                quotechar='"',
-                ndmin=1,
-            )
+            table = np.loadtxt(lines, dtype, None, delimiter, quotechar='"', ndmin=1)
         except ValueError:
             return None
-        return table if len(table) == len(lines) else None
-
-
-def _stripped(cells: np.ndarray) -> list[str]:
-    return list(map(str.strip, cells.tolist()))
+        fields = (table[name] for name in table.dtype.names or ())
+        columns = [list(map(str.strip, f.tolist())) if f.dtype == object else f for f in fields]
+        texts = [] if "f8" in kinds else [c for c in columns if isinstance(c, list)]
+        has_empty_row = texts and "" in texts[0] and not all(map(any, zip(*texts, strict=True)))
+        return None if has_empty_row or len(table) != len(lines) else columns
