@@ -68,7 +68,9 @@ CASES = [
         SIDES,
         2,
     ),
-    _reading("id x y", lambda n: saved("input.txt", numbered(1000 + globe(n))), "NumPy", np.loadtxt),
+    _reading(
+        "id x y", lambda n: saved("input.txt", numbered(1000 + globe(n))), "NumPy", np.loadtxt
+    ),
     _reading("CSV", lambda n: saved("input.csv", _csv(n)), "pandas", _exact_csv),
     _reading(
         "CSV, six decimals", lambda n: saved("input.csv", _csv(n, ".6f")), "pandas", _exact_csv

@@ -149,7 +149,9 @@ def _problem(command: argparse.ArgumentParser) -> None:
 
     add = command.add_argument_group("reading files").add_argument
     add("--metric", metavar="NAME", help="euclidean, manhattan, chebyshev, or haversine (lat, lon)")
-    add("--columns", metavar="A,B", help="coordinates by heading or position from 0; latitude first")
+    add(
+        "--columns", metavar="A,B", help="coordinates by heading or position from 0; latitude first"
+    )
     add("--matrix", action="store_true", help="the table holds costs, not points")
     add("--zeros", metavar="MEANING", help="what a cost of 0 means: free, mirror or forbidden")
     add("--decimal", metavar="MARK", help="the decimal mark: a point or a comma")

@@ -169,7 +169,7 @@ def _remaining(sample: Sample) -> list[int]:
                 f"column {sample.label(column)!r} holds both coordinates in one cell; "
                 "split it into two columns, called lat and lon, or x and y"
             )
-    filled = [c for c, h in enumerate(headings) if any(cells[c]) or sample.numeric[c] or h]
+    filled = [c for c, h in enumerate(headings) if h or any(map(str, cells[c]))]
     numbers = [c for c in filled if sample.numeric[c] and headings[c] not in ROUTE_HEADINGS]
     ids = [c for c in numbers if is_id(headings[c]) or is_name(headings[c])]
     if len(numbers) > 2 and not words(headings[numbers[0]]) and _are_ids(cells[numbers[0]]):

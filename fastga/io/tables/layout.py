@@ -47,7 +47,7 @@ def find_layout(text: str) -> Layout:
     if not body:
         raise ValueError("there are no cities: no row has two numbers in cells of their own")
     steps = {b - a for a, b in itertools.pairwise(_numbers(cells) for cells in body[:5])}
-    if steps in ({1}, {-1}) and len(set(map(len, body))) == len(body) > 3:
+    if steps in ({1}, {-1}) and len(set(map(len, body))) == len(body) > 2:
         raise ValueError("the rows form a ragged triangle; fill it out to a square matrix")
     headings = [] if header is None else _headings(rows[header][1], body, delimiter)
     if delimiter == SPACES:
