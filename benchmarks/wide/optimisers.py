@@ -38,10 +38,11 @@ def _ask_and_tell(space, size, **options):
     optimizer.result()
 
 
-def _twins(names, kind, run):
-    make, numpy = SPACES[kind], partial(run, backend="numpy")
-    yield Case(names, f"{kind}, many", SIZES, lambda n: (make(10), n), run, "NumPy", numpy)
-    yield Case(names, f"{kind}, long", SIZES, lambda n: (make(n), 10), run, "NumPy", numpy)
+def _shapes(names, kind, run):
+    make = SPACES[kind]
+    peer = () if kind in ("Real", "Integer") else ("NumPy", partial(run, backend="numpy"))
+    yield Case(names, f"{kind}, many", SIZES, lambda n: (make(10), n), run, *peer)
+    yield Case(names, f"{kind}, long", SIZES, lambda n: (make(n), 10), run, *peer)
 
 
 def _bowl(x):
@@ -61,14 +62,14 @@ CASES = [
     *(
         case
         for kind in SPACES
-        for case in _twins(
+        for case in _shapes(
             f"minimize OptimizeResult {kind.partition(',')[0]}",
             kind,
             partial(_search, fastga.minimize),
         )
     ),
-    *_twins("maximize", "Binary", partial(_search, fastga.maximize)),
-    *_twins("Optimizer", "Real", _ask_and_tell),
+    *_shapes("maximize", "Binary", partial(_search, fastga.maximize)),
+    *_shapes("Optimizer", "Real", _ask_and_tell),
     Case(
         "minimize",
         f"{EVALUATIONS:,} calls of a plain function of n reals",

@@ -8,7 +8,7 @@ import numpy as np
 import fastga
 from fastga import ops, tsp
 from fastga.ga import Binary, Integer, Permutation, Real, minimize
-from fastga.ga.scheme import COVARIANCE_VARIABLES
+from fastga.ga.methods import HYBRID_BY_DEFAULT
 from fastga.jit.parallel import MIN_PARALLEL_WORK
 from fastga.ops.distances import distance_matrix, pair_distances
 from fastga.tsp.classic import MAX_TABULATED
@@ -43,7 +43,7 @@ def _classic() -> None:
 def _optimisers() -> None:
     bounds = [(0, 9)] * GENES
     spaces = Real(bounds), Real(bounds, bits=2), Integer(bounds), Binary(GENES), Permutation(GENES)
-    minimize(np.sum, Real(bounds[: COVARIANCE_VARIABLES[0]]), generations=2)
+    minimize(np.sum, Real(bounds[: HYBRID_BY_DEFAULT[0]]), generations=2)
     for space in spaces:
         minimize(np.sum, space, generations=2)
         for size in SIZES:

@@ -1,25 +1,26 @@
 """fastga as a method of SciPy: `scipy.optimize.minimize(fun, x0, method=ga, bounds=...)`."""
 
 import inspect
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 import fastga
+from fastga.ga.optimize import Options
 from fastga.run import Status
 
 _OUR_NAMES = {
     "maxiter": "generations",
-    "maxfev": "evaluations",
-    "tol": "tolerance",
+    **dict.fromkeys(["maxfev", "maxfun"], "evaluations"),
+    **dict.fromkeys(["tol", "ftol", "fatol"], "tolerance"),
     "disp": "progress",
 }
-_ENDINGS = {  # SciPy's status and message for a search that was cut short
-    "generations": (1, "Maximum number of iterations reached."),
-    "evaluations": (1, "Maximum number of function evaluations reached."),
-    "time_limit": (1, "Time limit reached."),
-    "callback": (99, "`callback` raised `StopIteration`."),
+_CAPS = {
+    "generations": "iterations",
+    "evaluations": "function evaluations",
+    "time_limit": "seconds",
 }
 
 
@@ -47,6 +48,36 @@ def _watcher(callback: Callable[..., Any]) -> Callable[[Status], bool]:
     return watch
 
 
+def _translated(options: dict[str, Any]) -> dict[str, Any]:
+    """The options of `fastga.minimize`. Others get a warning, as from SciPy's own methods."""
+    from scipy.optimize import OptimizeWarning
+
+    ours: dict[str, Any] = {"early_stop": True}
+    for name, value in options.items():
+        our_name = _OUR_NAMES.get(name, name)
+        if value is None or (our_name in _CAPS and value == np.inf):
+            continue
+        if our_name not in (*Options.__annotations__, "vectorized"):
+            warnings.warn(f"Unknown solver options: {name}", OptimizeWarning, stacklevel=4)
+        elif name != "tol" or our_name not in ours:  # a method's own tolerance overrides `tol`
+            ours[our_name] = value
+    return ours
+
+
+def _outcome(found: fastga.OptimizeResult) -> tuple[int, str]:
+    """SciPy's status, which is 0 for a success, and its message."""
+    reason = str(found.stop_reason)
+    if reason == "callback":
+        return 99, "`callback` raised `StopIteration`."
+    if not np.isfinite(found.fun):
+        return 2, "No finite minimum was found."
+    if reason not in _CAPS:
+        return 0, f"Stopped: {reason}."
+    if found.settled:
+        return 0, f"Converged, and restarted until the maximum number of {_CAPS[reason]}."
+    return 1, f"Maximum number of {_CAPS[reason]} reached."
+
+
 def ga(
     fun: Callable[..., Any],
     x0: Any,
@@ -62,28 +93,23 @@ def ga(
 ) -> Any:
     """Search the whole box for the minimum, with `x0` in the first population.
 
-    `options` are those of `fastga.minimize`, or SciPy's `maxiter`, `maxfev` and `disp`.
-    Derivatives are not used.
+    `options` are those of `fastga.minimize`, or SciPy's names for them. Derivatives are not used.
     """
-    from scipy.optimize import Bounds
-
     if constraints:
         raise ValueError("fastga cannot honour constraints, only bounds")
     if bounds is None:
         raise ValueError("fastga searches a box, so it needs finite bounds for every variable")
-    if isinstance(bounds, Bounds):
-        bounds = np.column_stack([np.broadcast_to(end, len(x0)) for end in (bounds.lb, bounds.ub)])
-    space = fastga.Real(bounds)
-    if len(space) != len(x0):
-        raise ValueError(f"x0 has {len(x0)} variables, but there are bounds for {len(space)}")
-    endless = [name for name in ("maxiter", "maxfev") if options.get(name) == np.inf]
-    ours = {_OUR_NAMES.get(key, key): value for key, value in options.items() if key not in endless}
+    pairs = fastga.Real(bounds).bounds
+    if len(pairs) not in (1, len(x0)):
+        raise ValueError(f"x0 has {len(x0)} variables, but there are bounds for {len(pairs)}")
+    space = fastga.Real(np.broadcast_to(pairs, (len(x0), 2)))
+    ours = _translated(options)
     start = np.clip(x0, *space.bounds.T)  # as SciPy's own methods do
     ours.setdefault("initial_population", space.check("x0", start))
     found = fastga.minimize(fun, space, args=args, callback=callback and _watcher(callback), **ours)
     if found.stop_reason == "interrupted":
         raise KeyboardInterrupt
-    status, message = _ENDINGS.get(str(found.stop_reason), (0, f"Stopped: {found.stop_reason}."))
+    status, message = _outcome(found)
     return _result(
         x=found.x,
         fun=found.fun,

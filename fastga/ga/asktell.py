@@ -1,10 +1,12 @@
 """A search whose loop belongs to the user."""
 
+from copy import copy
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastga.ga import checkpoint
 from fastga.ga.evolution import Evolution
 from fastga.ga.fitness.objective import as_scores
 from fastga.ga.loop import SLICE, record
@@ -49,7 +51,7 @@ class Optimizer:
             threads=monitor.threads,
         )
         self._asked = False
-        self._brood: Population | None = None
+        self._offspring: Population | None = None
         self._unreported: list[float] = []
         self._due = 0.0
 
@@ -62,11 +64,11 @@ class Optimizer:
         """Give the score of each row of the last `ask`. NaN marks a failure, and ranks last."""
         if not self._asked:
             raise RuntimeError("each tell() needs an ask() before it")
-        brood = self._bred()
-        checked = as_scores(scores, brood.size)
-        self._asked, self._brood = False, None
-        brood.child_costs[:] = -checked if self._search.maximize else checked
-        self._unreported += self._search.accept(brood, brood.size)
+        offspring = self._bred()
+        checked = as_scores(scores, offspring.size)
+        self._asked, self._offspring = False, None
+        offspring.child_costs[:] = -checked if self._search.maximize else checked
+        self._unreported += self._search.accept(offspring, offspring.size)
         if self._monitor.seconds >= self._due:
             self._report()
 
@@ -78,11 +80,22 @@ class Optimizer:
         return OptimizeResult.of(self._search, self._monitor, None)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_brood": None}  # the same points are bred again
+        """A population's arrays share memory with its steps, which a plain copy would undo."""
+        search, state = copy(self._search), None
+        if search.generation >= 0:
+            state = checkpoint.state_of(search)
+            del search.population
+        return vars(self) | {"_search": search, "_offspring": None, "state": state}
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        state = fields.pop("state")
+        vars(self).update(fields)
+        if state:
+            checkpoint.restore(state, self._search)
 
     def _bred(self) -> Population:
-        self._brood = self._brood or self._search.breed()
-        return self._brood
+        self._offspring = self._offspring or self._search.breed()
+        return self._offspring
 
     def _report(self) -> None:
         if self._unreported:

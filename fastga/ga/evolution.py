@@ -1,91 +1,98 @@
 """One search from generation to generation: its population, its restarts and its best point."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from fastga.ga.codes import SAMPLING
 from fastga.ga.populations.base import Population
-from fastga.ga.populations.covariance.population import CovariancePopulation
-from fastga.ga.populations.differential.population import DifferentialPopulation
-from fastga.ga.populations.pairs.population import PairPopulation
+from fastga.ga.populations.cma_es.population import CmaPopulation
+from fastga.ga.populations.genetic.population import GeneticPopulation
+from fastga.ga.populations.shade.population import ShadePopulation
 from fastga.ga.populations.summary import Summary, summarise_in_numpy
 from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Space
-from fastga.run.checkpoint import State
 
-GAIN = 1e-10  # a smaller relative improvement does not keep a search going
-BLIND = 10_000  # evaluations to find a finite score; a function with only NaN by then is broken
-
-_SAVED = "generation evaluations best spent fruitless _restarts _age _idle _mark _before".split()  # noqa: SIM905
+MIN_GAIN = 1e-10  # a smaller relative improvement does not keep a search going
+ROUNDING = 1e-13  # a smaller relative spread of costs is rounding error
+MIN_PROMISE = 1e-3  # restart if the spread of costs is a smaller share of the gap to the best ever
+MAX_LAG = 0.85  # restart if a population has used this share of all evaluations, and is behind
+MAX_ALL_NAN = 20_000  # evaluations; a function that has given only NaN by then is taken as broken
 
 
 class Evolution:
     """Call `breed`, fill the `child_costs` of what it returns, call `accept`, and repeat.
 
-    The lowest cost is the best. The same seed gives the same run on either back end.
+    The lowest cost is the best. Costs that differ by at most `tolerance` count as equal when it
+    judges whether a population has finished.
     """
 
     population: Population
     """The last generation that was accepted."""
 
     def __init__(
-        self, space: Space, scheme: Scheme, seed: int, *, maximize: bool = False, threads: int = 1
+        self,
+        space: Space,
+        scheme: Scheme,
+        seed: int,
+        *,
+        maximize: bool = False,
+        threads: int = 1,
+        tolerance: float = 0.0,
     ) -> None:
         self.space, self.scheme, self.maximize = space, scheme, maximize
-        self.generation, self.evaluations = -1, 0
-        self.best, self.best_genome = math.nan, np.empty(space.genes, space.dtype)
-        self.fruitless = 0
-        """How many populations in a row were spent without bettering the best."""
-        self.spent = False
-        """Whether the population has stopped finding anything."""
-        self._threads = threads
+        self._threads, self._tolerance = threads, tolerance
         self._key = int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]) >> 2
-        self._restarts = -1  # the first population makes it 0
-        self._age = self._idle = 0  # generations since the last restart, and since `_mark`
-        self._mark = self._before = math.inf  # this population's best, and that of earlier ones
+        self.generation, self.evaluations, self.restarts = -1, 0, -1
+        self.best, self.best_genome = math.nan, np.zeros(space.genes, space.dtype)
+
+        self.population_best = math.inf  # since the last restart
+        self.age = self.idle = 0  # generations since that restart, and since `population_best`
+        self.finished = False  # whether the population has converged or stalled
+
+        # The best of the populations that have finished.
+        self.incumbent, self.incumbent_genome = math.inf, self.best_genome.copy()
+        self.failed_restarts = 0  # populations in a row that did not improve on it
+        self.confirmed = False  # whether one of those found it again
 
     def breed(self) -> Population:
         """Make the next children. Until they are accepted, the search is as it was."""
         key = self._key + self.generation + 1
-        if self.generation < 0 or (self.spent and self.scheme.restarts):
-            brood = self._new_population(self._restarts + (not self._blind()))
-            given = self.scheme.initial[: None if self.generation < 0 else 0]
-            rng = np.random.default_rng((key, SAMPLING))
-            brood.children[: len(given)] = given
-            brood.children[len(given) :] = self.space.sample(rng, brood.size - len(given))
-            return brood
+        if self.generation < 0 or (self.finished and self.scheme.restarts):
+            return self._random_population(np.random.default_rng((key, SAMPLING)))
         for step in self.population.steps:
             step(key)
         return self.population
 
-    def accept(self, brood: Population, evaluations: int) -> Summary:
+    def accept(self, offspring: Population, evaluations: int) -> Summary:
         """End the generation, and return the lowest, mean and highest cost of the survivors."""
-        if self.generation >= 0 and brood is self.population:
-            summary = brood.survive()
-            self._age += 1
+        if self.generation >= 0 and offspring is self.population:
+            summary = offspring.survive()
+            self.age += 1
         else:
-            summary = self._found(brood)
+            summary = self._restart(offspring)
         self.generation += 1
         self.evaluations += evaluations
 
         low = summary[0]
         if not low >= self.best:  # lower, or one of them is NaN
             self._note_best(low)
-        if low + GAIN * abs(low) < self._mark:
-            self._mark, self._idle = low, 0
+        if low < self.population_best and self._improves(low, self.population_best):
+            self.population_best, self.idle = low, 0
         else:
-            self._idle += 1
-        collapsed = self._age and brood.review(self._age, summary, self.best)
-        if self._blind():
-            self.spent = True
-        elif (collapsed or self._idle >= brood.patience) and not self.spent:
-            self.spent = True
-            gained = self.best + GAIN * abs(self.best) < self._before
-            self.fruitless = 0 if gained else self.fruitless + 1
-            self._before = min(self._before, self.best)
+            self.idle += 1
+        due = offspring.interval and self.age and not self.age % offspring.interval
+        done = due and (not offspring.review() or self._is_flat(summary) or self._lags(low))
+        if not self.best < math.inf and self.scheme.restarts:
+            self.finished = True  # there is nothing to select for, so sample afresh
+        elif (done or self.idle >= offspring.patience) and not self.finished:
+            self._finish()
         return summary
+
+    @property
+    def settled(self) -> bool:
+        """Whether the best point comes from a population that finished, and was not cut off."""
+        return math.isfinite(self.incumbent) and self._is_incumbent(self.best, self.best_genome)
 
     def solution(self) -> np.ndarray:
         """The best point ever seen; any point while there is none."""
@@ -99,60 +106,79 @@ class Evolution:
         if self.best != self.best:
             raise ValueError(f"every fitness value is NaN, in {self.evaluations:,} evaluations")
 
-    def state(self) -> State:
-        scalars = {name.lstrip("_"): getattr(self, name) for name in _SAVED}
-        return scalars | self.population.arrays() | {"best_genome": self.best_genome}
+    def new_population(self, restarts: int, size: int | None = None) -> Population:
+        kind, usual = self.scheme.population(restarts)
+        size, operators = size or usual, self.scheme.operators
+        if operators is None:
+            return (CmaPopulation if kind == "cma_es" else ShadePopulation)(self.space, size)
+        compiled = self.scheme.backend == "numba"
+        return GeneticPopulation(
+            self.space, size, operators, self.maximize, compiled, self._threads
+        )
 
-    def restore(self, state: State) -> None:
-        for name in _SAVED:
-            setattr(self, name, np.asarray(state[name.lstrip("_")]).item())
-        self.best_genome[:] = state["best_genome"]
-        self.population = self._new_population(self._restarts, len(state["costs"]))
-        for name, array in self.population.arrays().items():
-            array[:] = state[name]
-        self.space.check("the checkpoint", self.population.parents)  # kernels trust their genomes
+    def _next_restart(self) -> int:
+        """Populations without a finite cost are not counted, so that they do not grow."""
+        return self.restarts + (self.generation < 0 or self.best < math.inf)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A population's arrays share memory with its steps, which a plain copy would undo."""
-        fields = dict(vars(self))
-        if fields.pop("population", None):
-            fields["population"] = self.state()
-        return fields
+    def _random_population(self, rng: np.random.Generator) -> Population:
+        """Uniform points miss a feasible region in a corner, and moderate values in a wide box.
 
-    def __setstate__(self, fields: dict[str, Any]) -> None:
-        vars(self).update(fields)
-        if "population" in fields:
-            self.restore(fields["population"])
+        So in those two cases, every second population is drawn at many scales.
+        """
+        population = self.new_population(number := self._next_restart())
+        if self.generation >= 0 and not self.best < math.inf:
+            multiscale = self.generation % 2 == 0
+        else:
+            multiscale = self.space.wide and not self.scheme.operators and number % 2 == 0
+        sample = self.space.sample_multiscale if multiscale else self.space.sample
+        given = self.scheme.initial[: None if self.generation < 0 else 0]
+        population.children[: len(given)] = given
+        population.children[len(given) :] = sample(rng, population.size - len(given))
+        return population
 
-    def _blind(self) -> bool:
-        """Whether no score is finite yet, so that fresh random points are the best to try."""
-        if self.best < math.inf:
-            return False
-        return self.scheme.restarts and self.generation >= 0 and self.evaluations < BLIND
+    def _restart(self, population: Population) -> Summary:
+        if self.best < math.inf and not (population.child_costs < math.inf).any():
+            # Selection needs at least one feasible point.
+            population.children[0], population.child_costs[0] = self.best_genome, self.best
+        population.initialise()
+        self.restarts = self._next_restart()
+        self.population, self.finished = population, False
+        self.age, self.idle, self.population_best = 0, 0, math.inf
+        return summarise_in_numpy(population.costs)
 
-    def _found(self, brood: Population) -> Summary:
-        """Start afresh with the brood as parents."""
-        if self.best < math.inf and not (brood.child_costs < math.inf).any():
-            brood.children[0], brood.child_costs[0] = self.best_genome, self.best  # a foothold
-        brood.found()
-        self._restarts += not self._blind()
-        self.population, self.spent = brood, False
-        self._age, self._idle, self._mark = 0, 0, math.inf
-        return summarise_in_numpy(brood.costs)
+    def _finish(self) -> None:
+        self.finished = True
+        if self.settled:
+            self.failed_restarts += 1
+            row = np.nan_to_num(self.population.costs, nan=math.inf).argmin()
+            self.confirmed |= self._is_incumbent(self.population_best, self.population.parents[row])
+        else:
+            self.failed_restarts, self.confirmed = 0, False
+        self.incumbent, self.incumbent_genome[:] = self.best, self.best_genome
 
     def _note_best(self, low: float) -> None:
         if low == low:
             self.best = low
             self.best_genome[:] = self.population.parents[(self.population.costs == low).argmax()]
-        elif self.evaluations >= BLIND:
+        elif self.evaluations >= MAX_ALL_NAN:
             self.check_found()
 
-    def _new_population(self, number: int, size: int | None = None) -> Population:
-        kind, usual = self.scheme.population(number)
-        size = size or usual
-        rules, compiled = self.scheme.pairs, self.scheme.backend == "numba"
-        if kind == "covariance":
-            return CovariancePopulation(self.space, size, compiled)
-        if rules is None:
-            return DifferentialPopulation(self.space, size, compiled)
-        return PairPopulation(self.space, size, rules, self.maximize, compiled, self._threads)
+    def _improves(self, cost: float, other: float) -> bool:
+        return cost + MIN_GAIN * abs(cost) + self._tolerance < other
+
+    def _is_incumbent(self, cost: float, genome: np.ndarray) -> bool:
+        """Near a cost of 0 no relative test can tell, so the points are compared too."""
+        differs = self._improves(cost, self.incumbent) or self._improves(self.incumbent, cost)
+        slack = 1e6 * self.space.resolution
+        return not differs or np.allclose(genome, self.incumbent_genome, MIN_GAIN, slack)
+
+    def _lags(self, low: float) -> bool:
+        share = self.age * self.population.size / self.evaluations
+        return low > self.best == self.incumbent and share > MAX_LAG
+
+    def _is_flat(self, summary: Summary) -> bool:
+        """Whether the costs are too alike to lead to a better point, unless most are NaN."""
+        low, _, high = summary
+        spread = max(ROUNDING * abs(low), MIN_PROMISE * (low - self.best), self._tolerance)
+        costs = self.population.costs
+        return high - low <= spread < math.inf and 2 * int(np.isnan(costs).sum()) <= len(costs)

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 from time import perf_counter
 
 import numpy as np
 
+from fastga.ga import checkpoint
 from fastga.ga.evolution import Evolution
 from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Space
 from fastga.ga.stopping import Limits
 from fastga.run import Monitor
-from fastga.run.checkpoint import State
 
 Evaluate = Callable[[np.ndarray, np.ndarray], int]
 """Writes the costs of genomes into an array, and returns how many it evaluated.
@@ -31,12 +32,13 @@ def begin(
     maximize: bool = False,
 ) -> Evolution:
     """A new search, or the one in the monitor's checkpoint. `identity` describes the problem."""
-    shape = type(space).__name__, space.genes, space.limits, maximize
-    state = monitor.resume([*identity, *shape, *scheme.identity(), *limits.identity()])
-    search = Evolution(space, scheme, monitor.seed, maximize=maximize, threads=monitor.threads)
+    state = monitor.resume([*identity, *checkpoint.identity(space, scheme, limits, maximize)])
+    tolerance = limits.tolerance if limits.early_stop else 0.0
+    search = Evolution(
+        space, scheme, monitor.seed, maximize=maximize, threads=monitor.threads, tolerance=tolerance
+    )
     if state is not None:
-        search.restore(state)
-        limits.restore(state)
+        checkpoint.restore(state, search, limits)
     return search
 
 
@@ -57,9 +59,7 @@ def evolve(
     target = math.nan if monitor.target is None else monitor.target
     goal = min(-target if search.maximize else target, ceiling)
     unreported: list[float] = []
-
-    def state() -> State:
-        return search.state() | limits.state()
+    state = partial(checkpoint.state_of, search, limits)
 
     def report() -> None:
         if unreported:
@@ -77,23 +77,23 @@ def evolve(
     stopped = search.generation >= 0 and finish(limits.reached(search, None))
     due, cut_short = 0.0, False
     while not stopped:
-        brood = search.breed()
-        genomes, costs = brood.children, brood.child_costs
-        if (budget := limits.evaluations - search.evaluations) < brood.size:
+        offspring = search.breed()
+        genomes, costs = offspring.children, offspring.child_costs
+        if (budget := limits.evaluations - search.evaluations) < offspring.size:
             costs[:] = math.nan
             genomes, costs = genomes[: int(budget)], costs[: int(budget)]
         done = evaluate(genomes, costs)
-        if cut_short := done < brood.size:
+        if cut_short := done < offspring.size:
             # Part of a generation counts towards the result, but a resumed run must redo it whole.
             report()
             if search.generation >= 0:
                 monitor.save(state, final=True)
             if not done:
                 break
-        summary = search.accept(brood, done)
+        summary = search.accept(offspring, done)
         unreported += summary
         if watch:
-            watch(brood.costs)
+            watch(offspring.costs)
         reason = limits.reached(search, summary[0])
         if cut_short:
             finish(reason)

@@ -57,16 +57,18 @@ def minimize(
 
     `func` gets a 1-D array and returns a number. With `vectorized=True` it gets a row for each
     individual and returns a number for each. An `@njit` function is called from compiled code, on
-    all cores. With no options the search picks its operators, restarts when stuck and ends itself.
+    all cores. With no options the search picks its method, restarts when stuck and ends itself.
 
     Stopping: `generations`, `evaluations`, `time_limit`, `target`, `patience` (generations without
-    improvement), `unchanged` (generations with the same best), their `tolerance`, and `callback`.
+    improvement), `unchanged` (generations with the same best), their `tolerance`, `early_stop`,
+    and `callback`.
 
     Running: `seed`, `threads`, `progress`, `checkpoint`, `executor`, `backend`.
 
-    Breeding: `population`, `initial_population`, `selection`, `selection_size`, `survival`,
-    `elitism`, `crossover`, `crossover_rate`, `cuts`, `mutation`, `mutation_rate`, `step`,
-    `restarts`. docs/optimisation.md describes each.
+    Breeding: `method`, `population`, `initial_population`, `restarts`. Naming a `selection`,
+    `survival`, `crossover` or `mutation` selects `method="classic"`, which also takes `elitism`,
+    `selection_size`, `crossover_rate`, `cuts`, `mutation_rate` and `step`.
+    docs/optimisation.md describes each.
 
     >>> from fastga import Real
     >>> found = minimize(lambda x: (x[0] - 1) ** 2 + (x[1] + 2) ** 2, Real([(-5, 5)] * 2), seed=1)
@@ -129,7 +131,7 @@ def _check_same_function(search: Evolution, evaluate: Evaluate, monitor: Monitor
     """Refuse a checkpoint whose scores the function does not give.
 
     Neither a function's name nor its code says what it computes, so two saved points are scored
-    again. A function that disagrees with itself as well is noisy, and is given the benefit.
+    again. A function that disagrees with itself as well is noisy, and cannot be checked.
     """
     population = search.population
     worst = np.nan_to_num(population.costs, nan=-math.inf).argmax()

@@ -25,7 +25,11 @@ class OptimizeResult:
     scores: np.ndarray
     """Their scores."""
     history: History
+    method: str
+    """hybrid, differential, genetic or classic."""
     stop_reason: str | None
+    settled: bool
+    """Whether `x` comes from a population that ran until it stopped improving."""
     seconds: float
     seed: int
     space: Space
@@ -46,7 +50,9 @@ class OptimizeResult:
             search.points(),
             sign * search.population.costs,
             monitor.history,
+            search.scheme.method,
             monitor.stop_reason,
+            search.settled,
             monitor.seconds,
             monitor.seed,
             search.space,
@@ -58,7 +64,8 @@ class OptimizeResult:
         ending = f"; stopped: {self.stop_reason}" if self.stop_reason else ""
         return (
             f"fun = {self.fun:.10g} at x = {x}\n"
-            f"{self.nit:,} generations, {self.nfev:,} evaluations, {self.seconds:.3g} s{ending}"
+            f"{self.method}: {self.nit:,} generations, {self.nfev:,} evaluations, "
+            f"{self.seconds:.3g} s{ending}"
         )
 
     def plot(self, ax: Any = None) -> Any:

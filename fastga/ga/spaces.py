@@ -13,6 +13,7 @@ from fastga.ops.arguments.tours import as_tours, check_permutations
 from fastga.reference.genes import decoded
 
 MAX_GENES = 2**31 - 2
+WIDE = 1e3  # a wider range may stand for "unbounded", and says nothing of the scale of a variable
 _EXCHANGES = ("uniform", "one_cut", "multi_cut")
 
 
@@ -26,6 +27,10 @@ class Space(ABC):
     limits: np.ndarray = np.empty((2, 0))
     """The lower and the upper bounds of the variables, as two rows."""
     bits: int | None = None
+    wide = False
+    """Whether some variable's range is far above `WIDE`."""
+    resolution: float | np.ndarray = 0.0
+    """For each gene, a difference that is as good as none."""
     crossovers: tuple[str, ...]
     mutations: tuple[str, ...]
     """The operators that fit. The first is the default."""
@@ -39,6 +44,10 @@ class Space(ABC):
     @abstractmethod
     def sample(self, rng: np.random.Generator, size: int) -> np.ndarray:
         """Genomes drawn uniformly."""
+
+    def sample_multiscale(self, rng: np.random.Generator, size: int) -> np.ndarray:
+        """Genomes at log-uniform distances from zero, the centre, or the low or high corner."""
+        return self.sample(rng, size)
 
     @abstractmethod
     def _as_genomes(self, name: str, rows: np.ndarray) -> np.ndarray: ...
@@ -75,6 +84,10 @@ class Binary(Space):
     def sample(self, rng: np.random.Generator, size: int) -> np.ndarray:
         return rng.integers(2, size=(size, self.genes), dtype=np.uint8)
 
+    def sample_multiscale(self, rng: np.random.Generator, size: int) -> np.ndarray:
+        flips = rng.random((size, self.n)) < 0.5 * self.n ** -rng.random((size, 1))
+        return flips ^ rng.integers(2, size=(size, 1), dtype=np.uint8)
+
     def _as_genomes(self, name: str, rows: np.ndarray) -> np.ndarray:
         return as_bits(name, rows)
 
@@ -102,6 +115,17 @@ class _Box(Space):
     def __init__(self, bounds: Any, integers: bool) -> None:
         self.limits = as_bounds(bounds, integers)
         self.n = self.genes = self.limits.shape[1]
+        self._span = self.limits[1] - self.limits[0]
+        self.wide = self._span.max() > 100 * WIDE
+
+    def sample_multiscale(self, rng: np.random.Generator, size: int) -> np.ndarray:
+        low, high = self.limits
+        anchors = np.array([np.clip(0, low, high), (low + high) / 2, low, high])
+        anchors = anchors[rng.choice(4, size, p=[0.4, 0.2, 0.2, 0.2])]
+        scales = np.maximum(self._span, WIDE) ** -rng.random((size, 1))
+        points = anchors + scales * (rng.uniform(low, high, (size, self.n)) - anchors)
+        points = points.round() if self.dtype is np.int64 else points
+        return self.encode("the sample", points.clip(low, high))
 
     @property
     def bounds(self) -> np.ndarray:
@@ -145,7 +169,7 @@ class Real(_Box):
     def __init__(self, bounds: Any, bits: int | None = None) -> None:
         super().__init__(bounds, integers=False)
         if bits is None:
-            self.dtype = np.float64
+            self.dtype, self.resolution = np.float64, 1e-18 * np.minimum(self._span, WIDE)
             self.crossovers, self.mutations = (*_EXCHANGES, "arithmetic", "differential"), ("step",)
         else:
             self.bits = whole("bits", bits, 1, MAX_BITS)

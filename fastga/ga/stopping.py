@@ -6,12 +6,12 @@ from typing import TypedDict
 from fastga.checks import number, whole
 from fastga.ga.evolution import Evolution
 from fastga.run import Monitor
-from fastga.run.checkpoint import State
 
-# With no limit, a search restarts until so many populations in a row have found nothing better, or
-# it has used so many evaluations for each gene. With a target it tries harder.
-FRUITLESS, FRUITLESS_WITH_TARGET = 4, 20
+# A search that ends by itself restarts until so many populations in a row have found nothing
+# better, or it has used so many evaluations for each gene. With a target it tries harder.
+FAILED_RESTARTS, FAILED_RESTARTS_WITH_TARGET = 4, 20
 EFFORT, EFFORT_WITH_TARGET = 20_000, 500_000
+MAX_INFEASIBLE = 100_000  # evaluations without a finite cost, after which it gives up
 
 
 class LimitOptions(TypedDict, total=False):
@@ -20,6 +20,7 @@ class LimitOptions(TypedDict, total=False):
     patience: int | None
     unchanged: int | None
     tolerance: float | None
+    early_stop: bool
 
 
 def _count(name: str, value: int | None, least: int) -> float:
@@ -38,30 +39,19 @@ class Limits:
         patience: int | None = None,
         unchanged: int | None = None,
         tolerance: float | None = None,
+        early_stop: bool = False,
     ) -> None:
         self.generations = _count("generations", generations, 0)
         self.evaluations = _count("evaluations", evaluations, 1)
         self.patience = _count("patience", patience, 1)
         self.unchanged = _count("unchanged", unchanged, 1)
         self.tolerance = 0.0 if tolerance is None else number("tolerance", tolerance, 0)
-        self._watching = min(self.patience, self.unchanged) < math.inf
-        self._unlimited = not self._watching and (
-            min(self.generations, self.evaluations, monitor.time_limit) == math.inf
-        )
-        self._aiming = monitor.target is not None
+        self.watching = min(self.patience, self.unchanged) < math.inf
+        self._capped = min(self.generations, self.evaluations, monitor.time_limit) < math.inf
+        self.early_stop = bool(early_stop) or not (self.watching or self._capped)
+        self._has_target = monitor.target is not None
         # The best cost ever and a generation's best cost, each with the generation that set it.
-        self._record, self._record_at = math.inf, 0
-        self._level, self._level_at = math.nan, 0
-
-    def identity(self) -> list[object]:
-        """The limits that a resumed run must share with the first. The others may be raised."""
-        return [self._watching, self.tolerance]
-
-    def state(self) -> State:
-        return {"limits": [self._record, self._record_at, self._level, self._level_at]}
-
-    def restore(self, state: State) -> None:
-        self._record, self._record_at, self._level, self._level_at = state["limits"].tolist()
+        self.marks: tuple[float, ...] = (math.inf, 0, math.nan, 0)
 
     def fraction(self, search: Evolution) -> float | None:
         """The share of the planned work that is done, if any was planned."""
@@ -73,30 +63,36 @@ class Limits:
     def reached(self, search: Evolution, low: float | None) -> str | None:
         """The reason to stop, if any. `low` is the best cost of a generation not yet reported."""
         now = search.generation
-        if self._watching:
+        if self.watching:
+            record, record_at, level, level_at = self.marks
             if low is not None:
-                if low < self._record - self.tolerance:
-                    self._record, self._record_at = low, now
-                if not (low == self._level or abs(low - self._level) <= self.tolerance):
-                    self._level, self._level_at = low, now
-            if now - self._level_at >= self.unchanged:
+                if low < record - self.tolerance:
+                    record, record_at = low, now
+                if not (low == level or abs(low - level) <= self.tolerance):
+                    level, level_at = low, now
+                self.marks = record, record_at, level, level_at
+            if now - level_at >= self.unchanged:
                 return "unchanged"
-            if now - self._record_at >= self.patience:
+            if now - record_at >= self.patience:
                 return "patience"
         if now >= self.generations:
             return "generations"
         if search.evaluations >= self.evaluations:
             return "evaluations"
-        if self._unlimited and search.spent and not self._worth_restarting(search):
-            return "converged"
-        return None
+        return self._instead_of_restart(search) if self.early_stop and search.finished else None
 
-    def _worth_restarting(self, search: Evolution) -> bool:
-        tries, effort = (
-            (FRUITLESS_WITH_TARGET, EFFORT_WITH_TARGET) if self._aiming else (FRUITLESS, EFFORT)
-        )
-        return (
-            search.scheme.restarts
-            and search.fruitless < tries
-            and search.evaluations < effort * search.space.genes
-        )
+    def _instead_of_restart(self, search: Evolution) -> str | None:
+        """The reason to stop now that a population has finished, if any."""
+        restarts = search.scheme.restarts
+        if search.best == -math.inf:
+            return "unbounded"
+        if not search.best < math.inf:
+            trying = restarts and (self._capped or search.evaluations < MAX_INFEASIBLE)
+            return None if trying else "infeasible"
+        tries = FAILED_RESTARTS_WITH_TARGET if self._has_target else FAILED_RESTARTS
+        if not restarts or search.failed_restarts >= tries:
+            return "converged"
+        effort = EFFORT_WITH_TARGET if self._has_target else EFFORT
+        if search.evaluations < effort * search.space.genes:
+            return None
+        return "converged" if search.confirmed else None if self._capped else "evaluations"

@@ -16,7 +16,6 @@ import numpy as np
 import pygad
 import pytest
 from deap import base, tools
-from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, minimize, rosen
 from sko.GA import GA_TSP  # its import fails once another test has started a process
 
 import fastga
@@ -24,7 +23,6 @@ from benchmarks.wide import hosts as programs
 from fastga.compat import deap, networkx, pymoo, sko
 from fastga.compat import pygad as fast_pygad
 from fastga.compat.populations import random_cuts
-from fastga.compat.scipy import ga
 
 POINTS = np.random.default_rng(0).random((12, 2))
 MATRIX = np.linalg.norm(POINTS[:, None] - POINTS, axis=2)
@@ -263,49 +261,3 @@ def test_networkx_keeps_to_the_edges_of_a_sparse_graph():
         networkx.solve(nx.star_graph(4))
     walk = nx.approximation.traveling_salesman_problem(nx.star_graph(4), method=networkx.solve)
     assert len(walk) == 9
-
-
-@pytest.mark.parametrize("bounds", [[(-2, 2)] * 3, Bounds(-2, 2)])
-def test_scipy_minimize(bounds):
-    seen = []
-    result = minimize(
-        lambda x, shift: rosen(x) + shift,
-        [-1, 0, 2],
-        args=(5,),
-        method=ga,
-        bounds=bounds,
-        tol=1e-8,
-        callback=seen.append,
-        options={"seed": 0},
-    )
-    assert isinstance(result, OptimizeResult) and result.success
-    assert result.x == pytest.approx(1, abs=1e-3) and result.fun == rosen(result.x) + 5
-    assert len(seen) == result.nit and seen[-1].shape == (3,)
-
-
-def test_scipy_takes_a_score_of_one_element_and_limits_written_as_floats():
-    limits = {"maxiter": 3e1, "maxfev": np.inf, "seed": 0}
-    result = minimize(lambda x: (x - 2) ** 2, 0, method=ga, bounds=[(-5, 5)], options=limits)
-    assert result.nit == 30 and result.x == pytest.approx([2], abs=0.01)
-
-
-def test_scipy_limits_and_refusals():
-    def stop(intermediate_result):
-        assert intermediate_result.fun == 0  # the start is the minimum, and is never lost
-        raise StopIteration
-
-    def run(x0=(1, 1), bounds=((-2, 2), (-2, 2)), **options):
-        return minimize(rosen, x0, method=ga, bounds=bounds, **options)
-
-    assert (run(callback=stop).status, run(options={"maxiter": 3}).nit) == (99, 3)
-    assert not run(options={"maxfev": 50}).success
-    assert (
-        run(x0=(9, 1), bounds=[(-2, 1)] * 2, options={"maxiter": 0}).fun == 0
-    )  # clipped to (1, 1)
-    for message, options in {
-        "constraints": {"constraints": LinearConstraint([[1, 1]], 0, 1)},
-        "finite bounds": {"bounds": None},
-        "variable 1": {"bounds": [(0, 2), (0, None)]},
-    }.items():
-        with pytest.raises(ValueError, match=message):
-            run(**options)

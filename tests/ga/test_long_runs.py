@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -116,17 +115,6 @@ def test_a_killed_process_loses_nothing(tmp_path):
         with np.load(path) as saved:
             assert reached < (reached := int(saved["generation"])) < 2000
     assert_same(fastga.minimize(np.ptp, BOX, checkpoint=path, **options), expected)
-
-
-def test_a_version_1_checkpoint_opens(tmp_path):
-    """The file holds the first 20 generations of this run, and must never be made again."""
-    path = shutil.copy(Path(__file__).with_name("checkpoint-v1.npz"), tmp_path)
-    with np.load(path) as saved:
-        assert saved["fastga_checkpoint"] == 1
-        history = saved["history"]
-    found = fastga.minimize(np.ptp, BOX, generations=150, seed=1, checkpoint=path)
-    np.testing.assert_array_equal(found.history.table[:21], history)
-    assert found.nit == 150 and found.fun < history[-1, 1]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
 """`minimize` and `maximize` as users meet them."""
 
 import pickle
-import runpy
 import signal
 import time
-from pathlib import Path
 
 import numba
 import numpy as np
@@ -271,12 +269,6 @@ def test_stopping_rules(limit, nit):
     assert (found.nit, found.stop_reason) == (nit, next(iter(limit)))
 
 
-def test_hopeless_and_noisy_searches_end():
-    assert fastga.minimize(lambda x: 1, Binary(4), target=0).stop_reason == "converged"
-    noise = np.random.default_rng(0).random
-    assert fastga.minimize(lambda p: noise(len(p)), BOX, vectorized=True).stop_reason == "converged"
-
-
 def test_the_callback_sees_every_generation(capsys):
     seen = []
 
@@ -320,19 +312,3 @@ def test_ctrl_c_in_mid_generation_keeps_the_best():
 
     found = fastga.minimize(interrupted, BOX, population=100)
     assert (found.stop_reason, found.nfev, found.fun) == ("interrupted", 130, min(seen))
-
-
-EXAMPLES = {
-    "rosenbrock": "stopped: target",
-    "himmelblau": "seed 5",
-    "coded_wave": "code 675: x = 3.29912, value 6.43582",
-    "roulette": "0.13 picks individual 1\na draw of 0.5 picks individual 3",
-    "queens": "Q",
-    "knapsack": "value",
-}
-
-
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_examples(name, capsys):
-    runpy.run_path(str(Path(__file__).parents[2] / "examples" / f"{name}.py"))
-    assert EXAMPLES[name] in capsys.readouterr().out

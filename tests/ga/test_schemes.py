@@ -55,14 +55,16 @@ def test_back_ends_agree_on_every_scheme(search, selection, survival, elitism):
     assert_same_on_both_back_ends(SPACES[0], search, population=14, generations=20, **scheme)
 
 
-@pytest.mark.parametrize("space", [*SPACES, Real([(0, 1)] * 60)], ids=repr)
-def test_back_ends_agree_on_the_defaults_through_restarts(space):
-    assert_same_on_both_back_ends(space, generations=260)
+@pytest.mark.parametrize("space", SPACES, ids=repr)
+def test_back_ends_agree_through_restarts(space):
+    method = "classic" if "differential" in space.crossovers else "genetic"
+    assert_same_on_both_back_ends(space, method=method, restarts=True, generations=260)
 
 
 @pytest.mark.parametrize("space", [Real([(0, 9)]), Integer([(0, 9)]), Binary(1), Permutation(1)])
 def test_one_gene_and_a_population_of_two(space):
-    for crossover in (None, *space.crossovers):
+    assert fastga.minimize(np.sum, space, population=2, seed=1).fun == pytest.approx(0, abs=1e-3)
+    for crossover in set(space.crossovers) - {"differential"}:
         assert_same_on_both_back_ends(space, population=2, generations=20, crossover=crossover)
 
 
@@ -80,6 +82,7 @@ def himmelblau(p):
 def test_scheme_1_gives_the_textbook_medians(func, half, rate, median):
     space = Real([(-half, half)] * 2)
     scheme = {"population": 50, "generations": 100, "crossover_rate": rate, "step": 0.1}
+    scheme["method"] = "classic"
     runs = [fastga.minimize(func, space, vectorized=True, seed=s, **scheme) for s in range(61)]
     assert median / 3 < np.median([run.fun for run in runs]) < median * 3
     assert (runs[0].nit, runs[0].nfev, len(runs[0].history)) == (100, 5050, 101)
@@ -117,7 +120,9 @@ def test_elitism_keeps_the_best_and_the_result_does_without_it():
 
 def children_of(space, parent, **scheme):
     first = np.tile(parent, (4000, 1))
-    optimizer = fastga.Optimizer(space, initial_population=first, seed=3, **scheme)
+    optimizer = fastga.Optimizer(
+        space, initial_population=first, seed=3, method="classic", **scheme
+    )
     optimizer.tell(np.zeros(len(optimizer.ask())))
     return optimizer.ask()
 

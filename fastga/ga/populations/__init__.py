@@ -1,5 +1,4 @@
-"""The kinds of population that the loop can breed.
+"""The kinds of population: `cma_es`, `shade` and `genetic`.
 
-Each has a folder: `population` holds its arrays and settings, `kernels` its compiled steps, and
-`reference` the same steps in NumPy.
+In each folder, `population` holds the arrays and settings, and `kernels` the compiled steps.
 """

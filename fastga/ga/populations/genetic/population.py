@@ -1,4 +1,4 @@
-"""A population that breeds in pairs: the classic genetic algorithm."""
+"""A population that breeds by selection, crossover and mutation."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,15 +7,21 @@ from typing import Any
 import numpy as np
 
 from fastga.ga import codes
+from fastga.ga.operators import Mix, Operators
 from fastga.ga.populations.base import Population
-from fastga.ga.populations.pairs import kernels, reference
-from fastga.ga.scheme import Mix, Pairs
+from fastga.ga.populations.genetic import kernels, reference
 from fastga.ga.spaces import Permutation, Space
 
 
-class PairPopulation(Population):
+class GeneticPopulation(Population):
     def __init__(
-        self, space: Space, size: int, rules: Pairs, maximize: bool, compiled: bool, threads: int
+        self,
+        space: Space,
+        size: int,
+        rules: Operators,
+        maximize: bool,
+        compiled: bool,
+        threads: int,
     ) -> None:
         super().__init__(space, np.empty((size, space.genes), space.dtype))
         n, tours = space.genes, isinstance(space, Permutation)
@@ -59,9 +65,6 @@ class PairPopulation(Population):
         self.survive = partial(
             backend.survive, elite, self.parents, self.children, self.all_costs, *spare
         )
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        return {"parents": self.parents, "costs": self.costs}
 
     def _add_users(self, mix: Mix, apply: Callable[..., None]) -> None:
         self.steps += [partial(apply, own, i) for i, own in enumerate(mix) if callable(own)]

@@ -1,17 +1,17 @@
-"""A generation of adaptive differential evolution, compiled. `reference` is its twin.
+"""A generation of SHADE (Tanabe and Fukunaga 2013), compiled.
 
-This is SHADE (Tanabe and Fukunaga 2013): each child draws its scale and its crossover rate near a
-pair that lately bred successes. Some cross along the population's principal axes instead of the
-variables (Guo and Yang 2015), as many as that pays.
+Each child draws its scale factor F and its crossover rate CR near a pair that lately succeeded.
+An adaptive share of children cross along the population's principal axes (Guo and Yang 2015).
 
-`pool` holds the parents and then the parent that each of them displaced. `memory` has a (scale,
-rate) row for each of the last few generations, and `success` the running success rate without and
-with the principal axes. `settings` gets each child's scale, rate, and whether it used them.
+`pool` holds the parents and then the archive, which keeps the last parent displaced from each row.
+`memory` has an (F, CR) row for each of the last few generations, and `success` the running success
+rate without and with the principal axes. `settings` gets each child's F, CR, and choice of axes.
 """
 
 import numpy as np
 
 from fastga.ga.codes import CROSSING
+from fastga.ga.populations.deviates import cauchy, normal_pair
 from fastga.ga.populations.summary import Summary, summarise
 from fastga.jit import inline, kernel
 from fastga.jit.random import below, draw, unit
@@ -19,23 +19,20 @@ from fastga.ops.gene_rows import clip, difference_row, mask_row, mask_row_along,
 from fastga.ops.permutation_rows import copy_row
 from fastga.ops.selection_rules import list_marked, mark_best, standing
 
-SLOT, SCALE, RATE, RATE_AGAIN, AXES, LEADER, FIRST, SECOND, SITE, NUDGE, MASK = range(11)  # draws
-MIN_SCALE = 0.05
-MIN_SHARE = 0.1  # of the children try each kind of axes
-LEARNING = 0.1  # the weight of the last generation in `success`
-MAX_GAIN = 1e290
+SLOT, SCALE, RATE, AXES, LEADER, FIRST, SECOND, SITE, NUDGE, MASK = range(10)  # a child's draws
+MIN_SHARE = 0.1  # of the children try each kind of axes, so that both success rates stay known
+SMOOTHING = 0.1  # the weight of the last generation in `success`
+MAX_GAIN = 1e290  # a generation's improvements must have a finite sum
 
 
 @inline
-def heavy_tailed(u: float) -> float:
-    """Student's t with two degrees of freedom. Unlike Cauchy's, it needs only a square root."""
-    return (2 * u - 1) / np.sqrt(2 * u * (1 - u) + 1e-30)
-
-
-@inline
-def turned_share(success: np.ndarray) -> float:
-    """The share of children that cross along the principal axes."""
-    return clip((success[1] + 1e-9) / (success[0] + success[1] + 2e-9), MIN_SHARE, 1 - MIN_SHARE)
+def _scale_factor(stream: np.uint64, location: float) -> float:
+    """Cauchy with scale 0.1, drawn again until it is positive, and cut off at 1."""
+    scale, attempt = 0.0, 0
+    while scale <= 0:
+        scale = location + 0.1 * cauchy(draw(stream, attempt))
+        attempt += 1
+    return min(scale, 1.0)
 
 
 @inline
@@ -74,35 +71,35 @@ def breed(
     children: np.ndarray,
     key: int,
 ) -> None:
+    """Mutate by current-to-pbest/1, where the `leaders` are the p best, and cross binomially."""
     size, n = children.shape
     marks, best = work[0][:size], work[1]
     mark_best(costs, leaders, scratch[0], marks)
     list_marked(marks, True, best)
     move, mask, spare = scratch[0][:n], work[2][:n], scratch[1][:n]
-    share = turned_share(success) if basis.size else 0.0
+    share = (success[1] + 1e-9) / (success[0] + success[1] + 2e-9)
+    share = clip(share, MIN_SHARE, 1 - MIN_SHARE) if basis.size else 0.0
     integers = isinstance(pool[0, 0], np.int64)
     for row in range(size):
         stream = draw(draw(key, CROSSING), row)
         slot = below(draw(stream, SLOT), len(memory))
-        scale = clip(
-            memory[slot, 0] + 0.1 * heavy_tailed(unit(draw(stream, SCALE))), MIN_SCALE, 1.0
-        )
-        spread = unit(draw(stream, RATE)) - unit(draw(stream, RATE_AGAIN))
-        rate = clip(memory[slot, 1] + 0.25 * spread, 0.0, 1.0)
-        turned = unit(draw(stream, AXES)) < share
-        settings[0, row], settings[1, row], settings[2, row] = scale, rate, turned
+        scale = _scale_factor(draw(stream, SCALE), memory[slot, 0])
+        rate = clip(memory[slot, 1] + 0.1 * normal_pair(draw(stream, RATE))[0], 0.0, 1.0)
+        rotated = unit(draw(stream, AXES)) < share
+        settings[0, row], settings[1, row], settings[2, row] = scale, rate, rotated
 
         first = below(draw(stream, FIRST), size - 1)
         first += first >= row
-        second = below(draw(stream, SECOND), 2 * size - 1)
-        second += second >= first
+        second = below(draw(stream, SECOND), 2 * size - 2)
+        second += second >= min(row, first)
+        second += second >= max(row, first)
         leader = best[below(draw(stream, LEADER), leaders)]
         difference_row(pool[row], pool[leader], pool[first], pool[second], scale, move)
 
         _random_mask(stream, rate, work[2], n)
         site = below(draw(stream, SITE), n)
         mask[site] = 1
-        if turned:
+        if rotated:
             mask_row_along(move, mask, basis, bounds, spare)
         else:
             mask_row(move, mask)
@@ -120,31 +117,31 @@ def survive(
     memory: np.ndarray,
     success: np.ndarray,
 ) -> Summary:
-    """Let each child that is no worse replace its parent, and remember what worked."""
+    """Let each child that is no worse replace its parent, and update the memory and archive."""
     size = len(children)
     gains = scales = squares = rates = 0.0
-    turned = turned_wins = wins = 0.0
+    rotated = rotated_wins = wins = 0.0
     for row in range(size):
-        young, old = standing(costs[row]), standing(costs[size + row])
-        turned += settings[2, row]
-        if young < old:
-            gain, scale = clip(old - young, 0.0, MAX_GAIN), settings[0, row]
+        child, parent = standing(costs[row]), standing(costs[size + row])
+        rotated += settings[2, row]
+        if child < parent:
+            gain, scale = clip(parent - child, 0.0, MAX_GAIN), settings[0, row]
             gains += gain
             scales += gain * scale
             squares += gain * scale * scale
             rates += gain * settings[1, row]
             wins += 1
-            turned_wins += settings[2, row]
+            rotated_wins += settings[2, row]
             copy_row(pool[row], pool[size + row])
-        if young <= old:
+        if child <= parent:
             copy_row(children[row], pool[row])
             costs[size + row] = costs[row]
     if scales > 0:
         for slot in range(len(memory) - 1, 0, -1):
             copy_row(memory[slot - 1], memory[slot])
-        memory[0, 0], memory[0, 1] = squares / scales, rates / gains
-    if turned < size:
-        success[0] += LEARNING * ((wins - turned_wins) / (size - turned) - success[0])
-    if turned:
-        success[1] += LEARNING * (turned_wins / turned - success[1])
+        memory[0, 0], memory[0, 1] = squares / scales, rates / gains  # F by Lehmer's mean
+    if rotated < size:
+        success[0] += SMOOTHING * ((wins - rotated_wins) / (size - rotated) - success[0])
+    if rotated:
+        success[1] += SMOOTHING * (rotated_wins / rotated - success[1])
     return summarise(costs[size:])

@@ -1,4 +1,4 @@
-"""The steps of a classic generation, compiled. `reference` is its NumPy twin.
+"""The steps of a genetic algorithm's generation, compiled. `reference` is its NumPy twin.
 
 `shares` holds the cumulative chances of a mix of operators and `kinds` their codes. `scratch` and
 the two rows of `work` are twice as long as the population.
@@ -213,7 +213,7 @@ def survive(
     scratch: np.ndarray,
     work: np.ndarray,
 ) -> Summary:
-    """Put the surviving children in the places of the parents who die.
+    """Put the surviving children in the places of the parents that do not survive.
 
     `costs` holds the children's and then the parents', so that a child wins a tie.
     """

@@ -1,1 +1,0 @@
-"""Adaptive differential evolution."""

@@ -1,0 +1,1 @@
+"""The genetic algorithm: select, cross in pairs, mutate, survive."""

@@ -1,1 +1,0 @@
-"""The classic genetic algorithm: select, cross in pairs, mutate, survive."""

@@ -1,0 +1,1 @@
+"""Success-history based adaptive differential evolution (SHADE)."""
