@@ -1,51 +1,76 @@
-"""The anytime search. Most problems take one attempt; awkward costs take two or three."""
+"""The whole search: reduce the problem, build a tour, and run each phase that the budget plans."""
 
-import math
 from concurrent.futures import Executor
+from functools import partial
 
-import numpy as np
-
+from fastga.jit.random import subkey
 from fastga.jit.threads import Team
 from fastga.problem import Problem
 from fastga.run import Monitor
-from fastga.tsp.attempt import Attempt, View
-from fastga.tsp.engine.arrays import Ints
+from fastga.tsp import phases
+from fastga.tsp.budget import Budget, Progress, Request, next_plan
+from fastga.tsp.checkpoint import Checkpoint, Position
+from fastga.tsp.engine.arrays import Ints, Nodes
+from fastga.tsp.engine.construct import greedy_order
+from fastga.tsp.exact import optimal_tour
+from fastga.tsp.formulations import formulations
 from fastga.tsp.incumbent import Incumbent
-from fastga.tsp.plan import Method
-from fastga.tsp.reduction.symmetry import differs_by_noise, symmetric_likeness
+from fastga.tsp.phases import Workers
+from fastga.tsp.reduction import Reduction, find_stops
+
+STREAMS = {"construct": -3, "descend": -2, "long_edges": -1}  # of random draws; round r has r
 
 
 def search(
     problem: Problem,
     monitor: Monitor,
-    method: Method,
+    request: Request,
     initial: Ints | None = None,
     executor: Executor | None = None,
 ) -> Ints:
-    """The best tour that the method finds, starting from `initial` if there is one."""
-    identity = "eax", *problem.identity, initial, method.population, method.local_only
-    best, saved = Incumbent(problem, monitor), monitor.resume(identity)
-    if initial is not None:
-        best.consider(initial)
-    if saved is not None:
-        best.offer(saved["tour"])
-    view = View() if saved is None else View(bool(saved["likeness"]), float(saved["ceiling"]))
-    likeness = None
-    if saved is None or view.likeness:
-        seconds = math.inf if saved else monitor.time_limit
-        likeness = symmetric_likeness(problem, seconds, monitor.threads)
+    """The best tour that is found, starting from `initial` if there is one."""
+    best, stops, progress = Incumbent(problem, monitor, initial), find_stops(problem), Progress()
+    checkpoint = Checkpoint(best, request, initial)
+    if len(stops.two_ended) <= request.exact_stops:
+        best.offer(optimal_tour(problem, stops))
+        best.record()
+        monitor.stop("optimal" if stops.lossless else "converged")
+        return best.tour
+
     with Team(monitor.threads) as team:
-        if likeness is not None:
-            enough = differs_by_noise(problem, likeness)
-            attempt = Attempt(likeness, View(likeness=True), best, method, team, executor)
-            attempt.run(initial, saved, 0.0 if enough else monitor.time_limit / 2)
-            if monitor.stopped() or (enough and not attempt.misled()):
-                return best.tour
-            view, initial, saved = View(), best.tour, None
-        attempt = Attempt(problem, view, best, method, team, executor)
-        reason = attempt.run(initial, saved)
-        if attempt.misled() and not monitor.stopped():
-            view = View(ceiling=2 * sum(np.abs(problem.legs(best.tour)).tolist()))
-            reason = Attempt(problem, view, best, method, team, executor).run(best.tour, None)
-    monitor.stop(reason)
+        for formulation in formulations(stops, best, checkpoint.costs):
+            reduction, budget = formulation.reduction, Budget(request, team.size, bool(executor))
+            if not formulation.prepare(team, resumed=checkpoint.position is not None):
+                best.report(reduction, reduction.to_order(initial))
+                break
+            progress, plan, order = checkpoint.position or (
+                Progress(generations=progress.generations),
+                next_plan(formulation.fill_in(budget, Progress()), Progress()),
+                _first_order(reduction, initial, monitor.seed),
+            )
+            while plan:
+                stopped = partial(formulation.stopped, grace=not plan.is_round)
+                key = subkey(monitor.seed, STREAMS.get(plan.kind, progress.rounds))
+                phase = phases.start(reduction.graph, order, plan, key, Workers(team, stopped, executor))
+                checkpoint.follow(formulation, Position(progress, plan, order), phase)
+                best.report_gain(reduction, phase)
+                while not phase.done and not stopped():
+                    if phase.step():
+                        best.report(reduction, phase.best, phase.lengths, phase.fraction)
+                    checkpoint.save()
+                best.report_gain(reduction, phase)
+                order, progress = phase.best.copy(), progress.after(plan, phase)
+                plan = None if stopped() else next_plan(formulation.fill_in(budget, progress), progress)
+                checkpoint.save(final=plan is None)
+            initial = best.tour
+            if formulation.stopped():
+                break
+    capped = progress.generations >= request.generations
+    monitor.stop("time_limit" if formulation.stopped() else "generations" if capped else "converged")
     return best.tour
+
+
+def _first_order(reduction: Reduction, initial: Ints | None, seed: int) -> Nodes:
+    if initial is not None:
+        return reduction.to_order(initial)
+    return greedy_order(reduction.graph, subkey(seed, STREAMS["construct"]))

@@ -14,10 +14,12 @@ from fastga.problem.connectivity import check_connected
 from fastga.run import Monitor, Status
 from fastga.tsp.inputs import as_problem
 from fastga.tsp.method import choose_method
-from fastga.tsp.plan import MOST_TOURS, Method
+from fastga.tsp.budget import Request
 from fastga.tsp.reduction import orient
 from fastga.tsp.result import Result
 from fastga.tsp.search import search
+
+MAX_POPULATION = 100_000
 
 
 def solve(
@@ -101,11 +103,16 @@ def solve(
             tour = solve_classic(problem, monitor, initial, **operators, **sizes)
             tour = orient(problem, tour) if problem.closed else tour
         else:
-            if population is not None:
-                population = checks.whole("population", population, 2, MOST_TOURS)
-                population += population % 2
-            tour = search(problem, monitor, Method(population), initial, executor)
+            tour = search(problem, monitor, _request(population, generations), initial, executor)
     return conclude(problem, tour, monitor, method)
+
+
+def _request(population: int | None, generations: int | None) -> Request:
+    if population is not None:
+        population = checks.whole("population", population, 2, MAX_POPULATION)
+        population += population % 2  # members are crossed in pairs
+    cap = math.inf if generations is None else checks.whole("generations", generations, 0)
+    return Request(population, cap)
 
 
 def improve(
@@ -126,7 +133,7 @@ def improve(
     check_connected(checked)
     initial = checked.check_tour(tour)
     with monitor:
-        improved = search(checked, monitor, Method(local_only=True), initial)
+        improved = search(checked, monitor, Request(local_only=True), initial)
     return conclude(checked, improved, monitor, "local_search")
 
 

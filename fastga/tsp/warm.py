@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from fastga.tsp.engine.effort import WHOLE_CELLS
-from fastga.tsp.plan import SMALL_CELL
+from fastga.io.decimals import parse_decimals
 from fastga.tsp.solve import improve, solve
 
 
 def warmup() -> None:
     """Run each kind of search once, so that its kernels are in the cache."""
-    points = np.random.default_rng(0).random((WHOLE_CELLS * SMALL_CELL + 1, 2))
+    parse_decimals("0")
+    points = np.random.default_rng(0).random((WHOLE_CELLS * CELL_NODES[0] + 1, 2))
     solve(points[:5])
     solve(points[:300], closed=False, start=0)
     solve(matrix=points[:200].reshape(20, 20))

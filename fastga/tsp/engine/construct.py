@@ -12,9 +12,6 @@ from fastga.tsp.engine.arrays import NONE, Key, Node, Nodes
 from fastga.tsp.engine.graph import BARRED, Graph, cost
 from fastga.tsp.engine.tour import Tour, beyond
 
-NEAREST = 7  # candidates to try; a later one may well be dearer than some other fragment's end
-WINDOW = 128  # ends on either side, by number, to try when the candidates are used up
-
 # `links` fills slot 0 first, so a node is the end of a fragment while slot 1 is NONE. For such a
 # node, `far` holds the fragment's other end.
 
@@ -42,7 +39,7 @@ def _join_near(graph: Graph, links: Nodes, far: Nodes, noise: float, key: Key) -
         start = np.uint32(turn + offset - (n if turn + offset >= n else 0))
         while links[start, 1] == NONE:
             a, b, price, k = start, start, BARRED, 0
-            while k < NEAREST and graph.near_cost[b, k] < price:
+            while k < GREEDY_CANDIDATES and graph.near_cost[b, k] < price:
                 if _is_open(links, far, b, graph.near[b, k], noise, key):
                     a, b, price, k = b, graph.near[b, k], graph.near_cost[b, k], -1
                 k += 1
@@ -55,7 +52,7 @@ def _join_near(graph: Graph, links: Nodes, far: Nodes, noise: float, key: Key) -
 def _join_distant(
     graph: Graph, links: Nodes, far: Nodes, ends: Nodes, noise: float, key: Key
 ) -> None:
-    """Join some ends, drop them from the list so that the window widens, and go on."""
+    """Join the fragments that have no candidate left, trying ends that are close in number."""
     count, rounds = len(links), 0
     for a in range(count):
         ends[a] = a
@@ -71,7 +68,7 @@ def _join_distant(
             i, j, price = start, start, BARRED
             while links[ends[start], 1] == NONE:
                 cheaper = j
-                for k in range(max(0, j - WINDOW), min(count, j + WINDOW + 1)):
+                for k in range(max(0, j - GREEDY_WINDOW), min(count, j + GREEDY_WINDOW + 1)):
                     offer = cost(graph, ends[j], ends[k])
                     if offer < price and _is_open(links, far, ends[j], ends[k], noise, stream):
                         cheaper, price = k, offer
@@ -99,7 +96,7 @@ def construct(graph: Graph, tour: Tour, far: Nodes, noise: float, key: Key) -> N
         previous, node = node, beyond(links, node, previous)
 
 
-def first_order(graph: Graph, key: int) -> Nodes:
+def greedy_order(graph: Graph, key: int) -> Nodes:
     n = len(graph.mate)
     tour = Tour(np.empty(n, np.uint32), np.empty(n, np.int32), np.empty((n, 2), np.uint32))
     construct(graph, tour, np.empty(n, np.uint32), 0.0, key)

@@ -10,8 +10,6 @@ from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs, Node, Nodes
 
 STRAIGHT, MATRIX, DIRECTED, ARC, MANHATTAN, CHEBYSHEV = range(6)
 
-WIDTH = 10  # candidate edges for each node
-SMALL_NODES = 400  # on so few, a population needs variety more than it needs a good start
 BARRED = 2**60
 """The cost of an edge that would turn a directed tour round. No tour ever has one."""
 
@@ -19,7 +17,7 @@ BARRED = 2**60
 class Graph(NamedTuple):
     """Nodes 0..n-1, numbered so that those close in number tend to be close in cost.
 
-    The depot, which closes an open path, is at no cost from any node. Its point is NaN, or its
+    The dummy node, which closes an open path, is at no cost from any node. Its point is NaN, or its
     city is one past the matrix's last.
     """
 
@@ -36,30 +34,30 @@ class Graph(NamedTuple):
     """The user's own matrix, not a copy."""
     city: Ints
     """Each node's row in the matrix. In a DIRECTED graph a city's way in is ~row."""
-    toll: Longs
+    penalty: Longs
     """Added to each of a node's edges: it changes all tours alike, but ranks edges better."""
     mate: Nodes
     """The other end of each node's fixed edge, or NONE. A longer fixed path is one such edge."""
     near: Nodes
-    """(n, WIDTH): each node's candidate edges, cheapest first, padded with itself at BARRED."""
+    """(n, CANDIDATES): each node's candidate edges, cheapest first, padded with itself at BARRED."""
     near_cost: Longs
 
 
 def new_candidates(n: int) -> tuple[Nodes, Longs]:
-    return np.empty((n, WIDTH), np.uint32), np.empty((n, WIDTH), np.int64)
+    return np.empty((n, CANDIDATES), np.uint32), np.empty((n, CANDIDATES), np.int64)
 
 
 def take_nodes(graph: Graph, nodes: Nodes, mate: Nodes) -> Graph:
     """The graph whose node i is nodes[i], with these fixed edges and no candidates yet."""
     points = graph.points.take(nodes, axis=0) if len(graph.points) else graph.points
     near, near_cost = new_candidates(len(nodes))
-    city, toll = graph.city[nodes], graph.toll[nodes]
+    city, penalty = graph.city[nodes], graph.penalty[nodes]
     return graph._replace(
-        points=points, city=city, toll=toll, mate=mate, near=near, near_cost=near_cost
+        points=points, city=city, penalty=penalty, mate=mate, near=near, near_cost=near_cost
     )
 
 
-def is_depot(graph: Graph, nodes: Nodes) -> Flags:
+def is_dummy(graph: Graph, nodes: Nodes) -> Flags:
     if len(graph.points):
         return np.isnan(graph.points[nodes, 0])
     return np.maximum(graph.city[nodes], ~graph.city[nodes]) == len(graph.matrix)
@@ -89,7 +87,7 @@ def cost(graph: Graph, a: Node, b: Node) -> int:
                 return BARRED
             i, j = max(i, j), ~min(i, j)
         entry = graph.matrix[i, j] if i != j and max(i, j) < len(graph.matrix) else 0.0
-        return int(min(entry * graph.scale, graph.cap)) + graph.toll[a] + graph.toll[b]
+        return int(min(entry * graph.scale, graph.cap)) + graph.penalty[a] + graph.penalty[b]
     points = graph.points
     dx = points[a, 0] - points[b, 0]
     dy = points[a, 1] - points[b, 1]
@@ -98,7 +96,7 @@ def cost(graph: Graph, a: Node, b: Node) -> int:
         distance = math.sqrt(dx * dx + dy * dy + dz * dz)
     else:
         distance = _other_distance(graph.kind, graph.scale, dx, dy, dz)
-    return int(distance + graph.bias if distance >= 0 else 0.0) + graph.toll[a] + graph.toll[b]
+    return int(distance + graph.bias if distance >= 0 else 0.0) + graph.penalty[a] + graph.penalty[b]
 
 
 @inline
@@ -108,12 +106,12 @@ def joins(links: Nodes, a: Node, b: Node) -> bool:
 
 
 @kernel
-def edge_waste(graph: Graph, order: Nodes, waste: Floats) -> None:
+def edge_excess(graph: Graph, order: Nodes, excess: Floats) -> None:
     """How much dearer the edge after each place is than its ends' cheapest; 0 if it is fixed."""
     for p in range(len(order)):
         a, b = order[p], order[p + 1 if p + 1 < len(order) else 0]
         cheapest = (graph.near_cost[a, 0] + graph.near_cost[b, 0]) / 2
-        waste[p] = 0 if graph.mate[a] == b else cost(graph, a, b) - cheapest
+        excess[p] = 0 if graph.mate[a] == b else cost(graph, a, b) - cheapest
 
 
 @kernel

@@ -11,9 +11,6 @@ from fastga.jit import helper, inline, kernel
 from fastga.jit.threads import Team
 from fastga.tsp.engine.arrays import NONE, Floats, Ints, Longs, Nodes, insert
 
-LEAF = 12
-CHUNK = 30_000  # points that a thread splits at a time
-OCTANT_LEAVES = 24  # to read at most: from a point on a ring, very many are about as near
 ANY_OCTANT, NO_OCTANT = -1, 8
 
 
@@ -33,7 +30,7 @@ class Tree(NamedTuple):
 def new_tree(points: Floats) -> Tree:
     """A tree that takes over `points` and is ready to `grow`."""
     n = len(points)
-    branches = 2 << ((n - 1) // LEAF).bit_length()
+    branches = 2 << ((n - 1) // LEAF_POINTS).bit_length()
     spans, boxes = np.empty((branches, 2), np.int32), np.empty((branches, 2, 3))
     spans[1] = 0, n
     return Tree(points, np.arange(n, dtype=np.int32), spans, boxes)
@@ -42,7 +39,7 @@ def new_tree(points: Floats) -> Tree:
 def grow(tree: Tree, team: Team) -> None:
     """Split the branches level by level."""
     n = len(tree.points)
-    if n <= CHUNK:
+    if n <= TREE_JOB:
         _split(tree, 1, len(tree.spans))
         return
     for level in range(len(tree.spans).bit_length() - 1):
@@ -51,7 +48,7 @@ def grow(tree: Tree, team: Team) -> None:
         def split_some(first: int, end: int, member: int, base: int = base) -> None:
             _split(tree, base + first, base + end)
 
-        team.share_range(split_some, base, max(1, CHUNK * base // n), bool)
+        team.share_range(split_some, base, max(1, TREE_JOB * base // n), bool)
 
 
 @helper

@@ -2,7 +2,7 @@
 
 A chain t1, t2, ... removes the edges (t1, t2), (t3, t4), ... and adds (t2, t3), (t4, t5), ...
 With (t1, t2) gone the tour is a path from a loose end to t1. Each step reverses parts of that path,
-but only on paper: the tour is touched when a chain closes with a gain.
+but only in a list of flips: the tour itself changes when a chain closes with a gain.
 """
 
 from typing import NamedTuple
@@ -16,13 +16,6 @@ from fastga.tsp.engine.tour import Edits, Tour, exchange, reorder, wrap
 
 MAX_STEPS = 16
 MAX_CHAIN = 2 + 4 * MAX_STEPS
-
-
-class Depth(NamedTuple):
-    steps: int
-    """The most 3-opt steps in one chain."""
-    breadth: int
-    """How many candidate edges to try at a node. The first step tries them all."""
 
 
 class Search(NamedTuple):

@@ -1,4 +1,8 @@
-"""Find neighbours in a matrix: each row's cheapest, then the cheapest in other directions."""
+"""Find neighbours in a matrix: each row's cheapest, then the cheapest in other directions.
+
+City j lies in a new direction from city i if it is no nearer to any neighbour already chosen than
+to i. That is the rule of the relative neighbourhood graph.
+"""
 
 from typing import NamedTuple
 
@@ -8,18 +12,16 @@ from fastga.jit import helper, inline, kernel
 from fastga.tsp.engine.arrays import NONE, Floats, Nodes, insert
 from fastga.tsp.engine.graph import DIRECTED, Graph
 
-SURROUNDED = 3  # neighbours in different directions, with which a node needs no others
-
 
 class Side(NamedTuple):
-    """The cities as one kind of node sees them: all of a symmetric graph, or its ways in or out."""
+    """The cities as seen from one kind of node: any of a symmetric graph, a way in or a way out."""
 
     node: Nodes
     """The node by which each city is reached."""
-    toll: Floats
-    """That node's toll in the matrix's units; infinite if the city has no such node."""
-    own_toll: Floats
-    """The toll of the node of the same kind as the onlooker."""
+    penalty: Floats
+    """That node's penalty in the matrix's units; infinite if the city has no such node."""
+    own_penalty: Floats
+    """The penalty of each city's node of this kind."""
 
 
 def side_of(graph: Graph, inward: bool) -> Side:
@@ -28,8 +30,8 @@ def side_of(graph: Graph, inward: bool) -> Side:
     side = Side(np.full(size + 1, NONE, np.uint32), np.full(size + 1, np.inf), np.zeros(size + 1))
     alike = np.flatnonzero((graph.city < 0) == inward)
     facing = np.flatnonzero((graph.city < 0) != inward) if graph.kind == DIRECTED else alike
-    side.node[rows[facing]], side.toll[rows[facing]] = facing, graph.toll[facing] / graph.scale
-    side.own_toll[rows[alike]] = graph.toll[alike] / graph.scale
+    side.node[rows[facing]], side.penalty[rows[facing]] = facing, graph.penalty[facing] / graph.scale
+    side.own_penalty[rows[alike]] = graph.penalty[alike] / graph.scale
     return side
 
 
@@ -43,10 +45,10 @@ def _keep_cheapest(prices: Floats, first: int, end: int, picks: Nodes, top: Floa
 
 
 @helper
-def _hide_behind(prices: Floats, own: Floats, guard: Floats, handicap: float) -> None:
-    """Rule out the cities that are cheaper from the guard than from the onlooker."""
+def _drop_nearer_to(prices: Floats, own: Floats, other: Floats, offset: float) -> None:
+    """Rule out the cities that cost less from a chosen neighbour than from the city itself."""
     for j in range(len(prices)):
-        prices[j] = np.inf if guard[j] + handicap < own[j] else prices[j]
+        prices[j] = np.inf if other[j] + offset < own[j] else prices[j]
 
 
 @kernel
@@ -58,35 +60,35 @@ def scan_lines(
     offers: Nodes,
     prices: Floats,
     top: Floats,
-    guards: Nodes,
+    chosen: Nodes,
 ) -> None:
     """Fill a row of `offers` for each city, whose row or column of the matrix is in `lines`."""
     count, n = len(top), len(prices)
     for i in range(len(cities)):
         city, own, picks = cities[i], lines[i], offers[i]
         for j in range(n):
-            prices[j] = own[j] + side.toll[j]
+            prices[j] = own[j] + side.penalty[j]
         prices[city] = np.inf
         for k in range(count):
             top[k] = np.inf
         _keep_cheapest(prices, city, n, picks, top)  # so that ties do not all go to the same few
         _keep_cheapest(prices, 0, city, picks, top)
-        guarded = 0
+        directions = 0
         for k in range(count):
             if top[k] < np.inf:
-                j, hidden = picks[k], False
-                for guard in guards[:guarded]:
-                    hidden |= matrix[guard, j] + side.own_toll[guard] < own[j] + side.own_toll[city]
-                guards[guarded], prices[j] = j, np.inf
-                guarded += not hidden
+                j, covered = picks[k], False
+                for other in chosen[:directions]:
+                    covered |= matrix[other, j] + side.own_penalty[other] < own[j] + side.own_penalty[city]
+                chosen[directions], prices[j] = j, np.inf
+                directions += not covered
         applied, slot = 0, count
-        while guarded < SURROUNDED + slot - count <= SURROUNDED + 2 and top[-1] < np.inf:
-            for guard in guards[applied:guarded]:
-                _hide_behind(prices, own, matrix[guard], side.own_toll[guard] - side.own_toll[city])
+        while directions < DIRECTIONS + slot - count <= DIRECTIONS + 2 and top[-1] < np.inf:
+            for other in chosen[applied:directions]:
+                _drop_nearer_to(prices, own, matrix[other], side.own_penalty[other] - side.own_penalty[city])
             top[-1] = np.inf
             _keep_cheapest(prices, 0, n, picks[slot:], top[-1:])
             if top[-1] < np.inf:
-                guards[guarded], prices[picks[slot]] = picks[slot], np.inf
-                applied, guarded, slot = guarded, guarded + 1, slot + 1
+                chosen[directions], prices[picks[slot]] = picks[slot], np.inf
+                applied, directions, slot = directions, directions + 1, slot + 1
         for k in range(len(picks)):
             picks[k] = NONE if picks[k] == NONE else side.node[picks[k]]

@@ -6,12 +6,10 @@ import numpy as np
 
 from fastga.jit import kernel
 from fastga.tsp.engine.arrays import NONE, Nodes
-from fastga.tsp.engine.candidates import settle
+from fastga.tsp.engine.candidates import keep_cheapest_offers
 from fastga.tsp.engine.eax.subtours import Subtours, join_subtours, new_subtours
 from fastga.tsp.engine.graph import Graph, take_nodes
 from fastga.tsp.engine.tour import Edits, Tour, new_edits, new_tour, reorder
-
-WAVE_REGIONS = 64  # at most
 
 
 class Region(NamedTuple):
@@ -65,12 +63,12 @@ def cut_out(graph: Graph, tour: Tour, nodes: Nodes, local: Nodes) -> Region:
     tails, heads = order[fixed_after], np.roll(order, -1)[fixed_after]
     mate[tails], mate[heads] = heads, tails
     part = take_nodes(graph, nodes, mate)
-    settle(part, offers, 0, len(nodes))
+    keep_cheapest_offers(part, offers, 0, len(nodes))
     return Region(part, order, nodes)
 
 
 @kernel
-def _mend(
+def _join_regions(
     graph: Graph, tour: Tour, edits: Edits, subtours: Subtours, count: int, gain: int
 ) -> bool:
     spent, count = join_subtours(graph, tour, edits, subtours, 0, count, gain, len(tour.order))
@@ -82,7 +80,7 @@ def _mend(
 def put_back(graph: Graph, tour: Tour, results: list[tuple[Region, Nodes, int]]) -> None:
     """Give each region its new order, which has the stated gain.
 
-    Each took the rest of the tour to stay as it was, so together they may leave subtours. If
+    Each was optimised with the rest of the tour held fixed, so together they may leave subtours. If
     joining those would cost all that was gained, only the best region goes in.
     """
     edits, touched = new_edits(len(tour.order)), []
@@ -100,7 +98,7 @@ def put_back(graph: Graph, tour: Tour, results: list[tuple[Region, Nodes, int]])
     if not count:
         return
     edits.journal[:count, 0] = np.concatenate(touched)
-    if not _mend(graph, tour, edits, new_subtours(len(tour.order)), count, gain):
+    if not _join_regions(graph, tour, edits, new_subtours(len(tour.order)), count, gain):
         tour.links[:] = new_tour(tour.order).links
         if len(results) > 1:
             put_back(graph, tour, [max(results, key=lambda result: result[2])])

@@ -2,5 +2,6 @@
 
 from fastga.tsp.reduction.reduce import Reduction
 from fastga.tsp.reduction.routes import obeys, orient
+from fastga.tsp.reduction.stops import Stops, find_stops
 
-__all__ = ["Reduction", "obeys", "orient"]
+__all__ = ["Reduction", "Stops", "find_stops", "obeys", "orient"]

@@ -10,8 +10,7 @@ from fastga.problem.survey import Survey
 from fastga.tsp.engine import graph as kinds
 from fastga.tsp.engine.arrays import Floats
 
-LONGEST_TOUR = 2.0**56  # with tolls and the sums in a move, this stays well short of BARRED
-FINE = 2.0**20  # units that a typical edge should have
+LONGEST_TOUR = 2.0**56  # with penalties and the sums in a move, this stays well short of BARRED
 _KINDS = {
     Norm.MANHATTAN: kinds.MANHATTAN,
     Norm.CHEBYSHEV: kinds.CHEBYSHEV,
@@ -62,7 +61,7 @@ def _typical_edge(matrix: Floats) -> float:
 def matrix_costs(
     matrix: Floats, facts: Survey, ceiling: float | None
 ) -> tuple[dict[str, Any], float]:
-    """The Graph's cost fields, and the size of entry beyond which they mislead (or inf).
+    """The Graph's cost fields, and the size beyond which entries are clipped (or inf).
 
     A forbidden edge costs more than any tour without one. If the entries span too many magnitudes
     for that, the small ones keep their resolution and the huge ones are clipped, unless a
@@ -73,7 +72,7 @@ def matrix_costs(
     top = max(min(highest, ceiling or math.inf), -lowest)
     room = cap / (2 * len(matrix))
     scale = _scale(room if facts.forbidden or top < highest else cap, top)
-    finer = _scale(FINE, min(_typical_edge(matrix), highest)) if ceiling is None else 0.0
+    finer = _scale(TYPICAL_EDGE_UNITS, min(_typical_edge(matrix), highest)) if ceiling is None else 0.0
     finer = min(finer, _scale(room, lowest) if lowest else math.inf)
     kind = kinds.MATRIX if facts.symmetric else kinds.DIRECTED
     fields = {"kind": kind, "scale": max(scale, finer), "bias": 0.0, "cap": cap}

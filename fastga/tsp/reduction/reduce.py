@@ -6,23 +6,21 @@ from collections.abc import Callable
 import numpy as np
 
 from fastga.jit import kernel
+from fastga.jit.compiling import clock
 from fastga.jit.threads import Team
 from fastga.limits import require_memory
 from fastga.ops.distances import distance_matrix
 from fastga.problem import Problem
 from fastga.tsp.engine.arrays import NONE, Floats, Ints, Nodes
-from fastga.tsp.engine.candidates import find_candidates, rank
+from fastga.tsp.engine.candidates import find_candidates, rank_offers
 from fastga.tsp.engine.graph import DIRECTED, MATRIX, Graph, new_candidates, take_nodes
 from fastga.tsp.engine.kdtree import Tree, grow, new_tree
 from fastga.tsp.reduction.costs import matrix_costs, point_costs
 from fastga.tsp.reduction.routes import orient, places
-from fastga.tsp.reduction.stops import find_stops
-from fastga.tsp.reduction.tolls import assignment_tolls, degree_tolls, detour_tolls
+from fastga.tsp.reduction.stops import Stops
+from fastga.tsp.reduction.penalties import assignment_penalties, degree_penalties, detour_penalties
 
-CITY_BYTES = 400  # that a search needs for each
-HUB_ROUNDS = 4  # of setting tolls and looking again, at most
 MAX_HIGH_DIMENSIONAL = 20_000  # points with more than three coordinates, which need a matrix
-TWINS_FROM = 14  # cities; with fewer, the exact method can afford to place each duplicate
 
 
 @kernel
@@ -46,10 +44,9 @@ class Reduction:
     1983). `graph` has costs at once, and candidate edges after `prepare`.
     """
 
-    def __init__(self, problem: Problem, ceiling: float | None = None) -> None:
-        self.problem = problem
-        require_memory(CITY_BYTES * len(problem), f"solving {len(problem):,} cities")
-        self._stops = stops = find_stops(problem, gather_twins=len(problem) >= TWINS_FROM)
+    def __init__(self, problem: Problem, stops: Stops, ceiling: float | None = None) -> None:
+        self.problem, began = problem, clock()
+        self._stops = stops
         first, last, paired = (
             stops.bounds[:-1],
             stops.bounds[1:] - 1,
@@ -64,42 +61,44 @@ class Reduction:
         self._is_tail = np.arange(len(self._runs)) >= len(first)
         mate = np.full(len(self._runs), NONE, np.uint32)
         mate[paired], mate[self._is_tail] = np.flatnonzero(self._is_tail), paired
-        self.exact_to = math.inf
+        self.clipped_above = math.inf
+        """Costs beyond this size were clipped, so that the small ones keep their resolution."""
         self.graph = self._price(stops.cities[self._runs[:, 0]], mate, ceiling)
-        depots = stops.cities[self._runs[:, 0]] == len(problem)
-        self._depots = int(depots.sum())
-        if self._depots:
-            self._renumber(np.argsort(depots, kind="stable"))
+        dummies = stops.cities[self._runs[:, 0]] == len(problem)
+        self._dummies = int(dummies.sum())
+        if self._dummies:
+            self._renumber(np.argsort(dummies, kind="stable"))
+        self.seconds = clock() - began
 
     def prepare(
         self, team: Team, stopped: Callable[[], bool], hurried: Callable[[], bool] = bool
     ) -> None:
         """Number points by locality and then, unless stopped, find the candidate edges.
 
-        Once `hurried`, it makes do with the tolls that it has.
+        Once `hurried`, it stops refining the node penalties.
         """
         tree: Tree | None = None
         if len(self.graph.points):
-            n = len(self.graph.mate) - self._depots
+            n = len(self.graph.mate) - self._dummies
             tree = new_tree(self.graph.points[:n].copy())
             grow(tree, team)
-            self._renumber(np.append(tree.source, np.arange(n, n + self._depots)))
+            self._renumber(np.append(tree.source, np.arange(n, n + self._dummies)))
         graph = self.graph
 
-        def look() -> None:
-            find_candidates(graph, tree, self._depots, team, stopped)
+        def search_neighbours() -> None:
+            find_candidates(graph, tree, self._dummies, team, stopped)
 
         if graph.kind == DIRECTED:
-            graph.toll[:] = assignment_tolls(graph, lambda: stopped() or hurried())
-        look()
+            graph.penalty[:] = assignment_penalties(graph, lambda: stopped() or hurried())
+        search_neighbours()
         for _ in range(HUB_ROUNDS if graph.kind == MATRIX else 0):
-            if stopped() or hurried() or (amounts := detour_tolls(graph)) is None:
+            if stopped() or hurried() or (amounts := detour_penalties(graph)) is None:
                 break
-            graph.toll[:] = amounts
-            look()
-        if not stopped() and (amounts := degree_tolls(graph, stopped)) is not None:
-            graph.toll[:] = amounts
-            rank(graph, graph.near, team, stopped)
+            graph.penalty[:] = amounts
+            search_neighbours()
+        if not stopped() and (amounts := degree_penalties(graph, stopped)) is not None:
+            graph.penalty[:] = amounts
+            rank_offers(graph, graph.near, team, stopped)
 
     def to_tour(self, order: Nodes) -> Ints:
         """The user's tour for an order of the nodes."""
@@ -127,7 +126,7 @@ class Reduction:
         return both[both != NONE]
 
     def _price(self, city: Ints, mate: Nodes, ceiling: float | None) -> Graph:
-        problem, toll = self.problem, np.zeros(len(city), np.int64)
+        problem, penalty = self.problem, np.zeros(len(city), np.int64)
         points: Floats = np.empty((0, 3))
         priced = _within_three_dimensions(problem)
         if (matrix := priced.matrix) is None:
@@ -137,7 +136,7 @@ class Reduction:
             points[city == len(problem)] = np.nan
         else:
             assert priced.survey is not None
-            fields, self.exact_to = matrix_costs(matrix, priced.survey, ceiling)
+            fields, self.clipped_above = matrix_costs(matrix, priced.survey, ceiling)
             self.unit = fields["scale"]
             city = city if problem.symmetric else np.where(self._is_tail, city, ~city)
         near, near_cost = new_candidates(len(city))
@@ -145,7 +144,7 @@ class Reduction:
             points=points,
             matrix=matrix,
             city=city,
-            toll=toll,
+            penalty=penalty,
             mate=mate,
             near=near,
             near_cost=near_cost,

@@ -1,7 +1,8 @@
 """The second stage: sets of AB-cycles that can be swapped in together (the paper's block2).
 
 Read a parent's own edges in tour order, each labelled with its cycle. A set of cycles leaves few
-subtours when few neighbours in that sequence lie on opposite sides of it: those are its seams.
+subtours if few neighbours in that sequence have one cycle inside the set and one outside. Those
+pairs are the set's boundary.
 """
 
 from typing import NamedTuple
@@ -14,8 +15,6 @@ from fastga.tsp.engine.arrays import Ints, Key, Nodes
 from fastga.tsp.engine.eax.cycles import Cycles
 from fastga.tsp.engine.tour import Tour, wrap
 
-PATIENCE = 20
-TENURE = 10
 MANY = 2**30
 
 
@@ -74,11 +73,11 @@ def relate_cycles(tour: Tour, cycles: Cycles, count: int, odd: int, blocks: Bloc
 def _enlist(starts: Ints, blocks: Blocks, listed: int, cycle: int) -> int:
     if blocks.state[cycle, LISTED]:
         return listed
-    seams = 0
+    boundary = 0
     for i in range(starts[cycle], starts[cycle + 1]):
-        seams += blocks.beside[i] != cycle
+        boundary += blocks.beside[i] != cycle
     blocks.frontier[listed] = cycle
-    blocks.state[cycle, LISTED], blocks.state[cycle, CHANGE] = 1, seams
+    blocks.state[cycle, LISTED], blocks.state[cycle, CHANGE] = 1, boundary
     return listed + 1
 
 
@@ -98,7 +97,7 @@ def _toggle(starts: Ints, blocks: Blocks, listed: int, cycle: int) -> int:
 
 @helper
 def grow_block(starts: Ints, blocks: Blocks, centre: int, key: Key) -> int:
-    """Tabu-search for a set with few seams around one cycle. Fills `chosen`; returns its size."""
+    """Tabu-search for a set with a short boundary around one cycle. Returns the size of `chosen`."""
     state, frontier = blocks.state, blocks.frontier
     listed = _toggle(starts, blocks, _enlist(starts, blocks, 0, centre), centre)
     for i in range(1, listed):
@@ -106,11 +105,11 @@ def grow_block(starts: Ints, blocks: Blocks, centre: int, key: Key) -> int:
         smaller = starts[cycle + 1] - starts[cycle] <= starts[centre + 1] - starts[centre]
         if smaller and below(draw(key, -i), 2):
             listed = _toggle(starts, blocks, listed, cycle)
-    score, best, turn, deadline = 0, MANY, 0, PATIENCE
+    score, best, turn, deadline = 0, MANY, 0, BLOCK_PATIENCE
     while turn < deadline:
         turn += 1
         if score < best:
-            best, deadline = score, turn + PATIENCE
+            best, deadline = score, turn + BLOCK_PATIENCE
             for cycle in frontier[:listed]:
                 state[cycle, BEST] = state[cycle, INSIDE]
         move, change = -1, MANY
@@ -120,7 +119,7 @@ def grow_block(starts: Ints, blocks: Blocks, centre: int, key: Key) -> int:
                 move, change = cycle, offer
         if move >= 0:
             listed = _toggle(starts, blocks, listed, move)
-            state[move, TABU] = turn + 1 + below(draw(key, turn), TENURE)
+            state[move, TABU] = turn + 1 + below(draw(key, turn), BLOCK_TENURE)
             score += change
     size = 0
     for cycle in frontier[:listed]:

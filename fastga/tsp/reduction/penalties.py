@@ -1,4 +1,4 @@
-"""Tolls: amounts added to all of a city's edges, so that the useful edges come out cheapest.
+"""Node penalties: amounts added to all of a node's edges, so that useful edges rank first.
 
 They change every tour's length alike. They matter when a matrix hides such amounts already, as
 service times do, and when it has many ties.
@@ -11,15 +11,8 @@ import numpy as np
 
 from fastga.jit import kernel
 from fastga.tsp.engine.arrays import NONE, Flags, Floats, Ints, Longs
-from fastga.tsp.engine.candidates import is_tangled
-from fastga.tsp.engine.graph import BARRED, DIRECTED, SMALL_NODES, Graph
-
-FEWEST_SCANS = 8  # rows that one augmenting path may read, however large the matrix
-SCAN_WORK = 100_000_000  # entries that all paths together may read, if that allows more
-DAMPING = 0.5
-# Sweeps, and the share of each price that is charged. In a plane, full prices favour small loops.
-FULL_ASCENT, PART_ASCENT = (200, 1.0), (6, 0.7)
-NEGLECTED = 0.2  # if this share of the nodes is no one's candidate, a few hubs draw all edges
+from fastga.tsp.engine.candidates import lacks_geometry
+from fastga.tsp.engine.graph import BARRED, DIRECTED, Graph
 
 
 class Assignment(NamedTuple):
@@ -80,14 +73,14 @@ def _augment(
             successor[row], column = column, successor[row]
 
 
-def assignment_tolls(graph: Graph, hurried: Callable[[], bool]) -> Longs:
+def assignment_penalties(graph: Graph, hurried: Callable[[], bool]) -> Longs:
     """For a DIRECTED graph: the dual prices of giving each city a successor at the least cost.
 
     The method is the shortest augmenting path (Jonker and Volgenant 1987). Its prices hold
     wherever it is broken off, so its work can be bounded.
     """
     matrix, n = graph.matrix, len(graph.matrix)
-    dearest, scans = graph.cap / graph.scale / 2, max(FEWEST_SCANS, SCAN_WORK // n**2)
+    dearest, scans = graph.cap / graph.scale / 2, max(FEWEST_ASSIGNMENT_ROWS, ASSIGNMENT_WORK // n**2)
     prices = Assignment(np.zeros(n), np.full(n, dearest), *np.full((2, n), -1, np.int32))
     space = np.empty(n), np.empty(n, np.int32), np.empty(n, np.bool_)
     for turn in range(2 * n):
@@ -97,7 +90,7 @@ def assignment_tolls(graph: Graph, hurried: Callable[[], bool]) -> Longs:
             _reduce_row(matrix, prices, turn, dearest)
         else:
             _augment(matrix, prices, turn - n, scans, dearest, *space)
-    leave = np.append(prices.leave, 0)  # 0 for the depot
+    leave = np.append(prices.leave, 0)  # 0 for the dummy node
     arrive = np.append(np.where(prices.arrive < dearest, prices.arrive, 0), 0)
     price = np.where(graph.city < 0, arrive[~graph.city], leave[graph.city])
     return -(price.clip(-dearest, dearest) * graph.scale).astype(np.int64)
@@ -107,7 +100,7 @@ def assignment_tolls(graph: Graph, hurried: Callable[[], bool]) -> Longs:
 def _balance(graph: Graph, prices: Floats, premium: float) -> None:
     """Price each node midway between the dearest edge that it needs and the next dearer.
 
-    A node with no edge to spare goes on bidding `premium` for those that it has.
+    A node with no spare edge is priced as if it had one that cost `premium` more.
     """
     for a in range(len(prices)):
         first = second = third = np.inf
@@ -119,31 +112,31 @@ def _balance(graph: Graph, prices: Floats, premium: float) -> None:
         needed, spare = (second, third) if graph.mate[a] == NONE else (first, second)
         if needed < np.inf:
             spare = spare if spare < np.inf else needed + premium
-            prices[a] += DAMPING * ((needed + spare) / 2 - prices[a])
+            prices[a] += ASCENT_DAMPING * ((needed + spare) / 2 - prices[a])
 
 
-def degree_tolls(graph: Graph, stopped: Callable[[], bool]) -> Longs | None:
+def degree_penalties(graph: Graph, stopped: Callable[[], bool]) -> Longs | None:
     """The dual prices of giving each node two of its candidate edges, by coordinate ascent.
 
     The edges of a remote node then rank higher with its neighbours, which must serve it anyway.
     """
     has_spare = graph.near_cost[:, 2] < BARRED
-    tangled = is_tangled(graph) or not has_spare.all()
-    if not tangled and (len(graph.near) <= SMALL_NODES or graph.kind == DIRECTED):
+    non_geometric = lacks_geometry(graph) or not has_spare.all()
+    if not non_geometric and (len(graph.near) <= SMALL_NODES or graph.kind == DIRECTED):
         return None
-    sweeps, weight = FULL_ASCENT if tangled else PART_ASCENT
+    sweeps, weight = FULL_ASCENT if non_geometric else PART_ASCENT
     prices = np.zeros(len(graph.near))
     premium = 1.0 + np.ptp(np.append(graph.near_cost[has_spare, :3], 0))
     for _ in range(sweeps):
         if not stopped():
             _balance(graph, prices, premium)
-    return graph.toll - (weight * prices.clip(-graph.cap, graph.cap)).astype(np.int64)
+    return graph.penalty - (weight * prices.clip(-graph.cap, graph.cap)).astype(np.int64)
 
 
-def detour_tolls(graph: Graph) -> Longs | None:
+def detour_penalties(graph: Graph) -> Longs | None:
     """For a MATRIX graph with hubs: half the least detour through each city, between candidates."""
     n = len(graph.near)
-    if np.count_nonzero(np.bincount(graph.near.ravel(), minlength=n)) > (1 - NEGLECTED) * n:
+    if np.count_nonzero(np.bincount(graph.near.ravel(), minlength=n)) > (1 - HUB_SHARE) * n:
         return None
     own = np.minimum(graph.city, len(graph.matrix) - 1)
     near, dearest = own[graph.near], graph.cap / graph.scale / 4

@@ -6,23 +6,20 @@ from fastga.jit import inline, kernel
 from fastga.jit.random import below, draw
 from fastga.tsp.engine.arrays import Key, Node, Nodes, sort
 from fastga.tsp.engine.graph import Graph, cost
-from fastga.tsp.engine.lin_kernighan import Depth, Search, descend, enqueue
+from fastga.tsp.engine.lin_kernighan import Search, descend, enqueue
 from fastga.tsp.engine.tour import Edits, Tour, exchange, reorder, undo, wrap
-
-WALK = 10  # hops between two cuts of a kick
-FOCUS = 6  # a kick starts at the most wasteful of 1, 2, 4, ... edges: this many choices
 
 
 @inline
 def _kick_start(graph: Graph, tour: Tour, key: Key) -> Node:
     """A random node, more likely one whose edge to the next is dearer than it might be."""
     n, node, worst = len(tour.order), np.uint32(0), -1
-    for sample in range(1 << below(draw(key, 0), FOCUS)):
+    for sample in range(1 << below(draw(key, 0), KICK_FOCUS)):
         p = below(draw(key, -1 - sample), n)
         a, b = tour.order[p], tour.order[wrap(p + 1, n)]
-        waste = 0 if graph.mate[a] == b else cost(graph, a, b) - graph.near_cost[a, 0]
-        if waste > worst:
-            node, worst = a, waste
+        excess = 0 if graph.mate[a] == b else cost(graph, a, b) - graph.near_cost[a, 0]
+        if excess > worst:
+            node, worst = a, excess
     return node
 
 
@@ -36,8 +33,8 @@ def _double_bridge(
     """
     n, cuts, ends, node = len(tour.order), edits.cuts, search.chain, _kick_start(graph, tour, key)
     for i in range(4):
-        for hop in range(WALK if i else 0):
-            bits = draw(key, i * WALK + hop)
+        for hop in range(KICK_WALK if i else 0):
+            bits = draw(key, i * KICK_WALK + hop)
             node = graph.near[node, below(bits, graph.near.shape[1])]
             node = tour.links[node, bits & np.uint64(1)]
         p = tour.place[node]
@@ -58,7 +55,7 @@ def _double_bridge(
 
 
 @kernel
-def polish(
+def descend_or_kick(
     graph: Graph,
     tour: Tour,
     search: Search,

@@ -1,0 +1,122 @@
+"""Plan the next phase from the size of the problem and what is left of the budget.
+
+Every search starts with a descent and the long-edge subproblem. Rounds of EAX or kicks follow.
+"""
+
+import math
+from typing import NamedTuple
+
+from fastga.tsp.phases.protocol import Phase, Plan, Regions
+
+
+class Request(NamedTuple):
+    """What the caller has asked of the search."""
+
+    population: int | None = None
+    generations: float = math.inf
+    local_only: bool = False
+    exact_stops: int = EXACT_STOPS
+
+
+class Budget(NamedTuple):
+    request: Request
+    threads: int = 1
+    remote: bool = False
+    """Whether regions go to an executor."""
+    nodes: int = 0
+    has_points: bool = True
+    """Only points can be partitioned."""
+    seconds: float = math.inf
+    """Those that are left. If they are infinite, the plans do not depend on the clock."""
+    unsatisfied: bool = False
+    """Whether there is a target still to reach, or no finite tour yet."""
+
+
+class Progress(NamedTuple):
+    """What the phases that have ended did."""
+
+    last: str | None = None
+    rounds: int = 0
+    """Of EAX or kicks."""
+    generations: int = 0
+    descent_seconds: float = 0.0
+    """One thread's time for the first descent. It predicts the cost of a population."""
+
+    def after(self, plan: Plan, phase: Phase) -> "Progress":
+        return Progress(
+            plan.kind,
+            self.rounds + plan.is_round,
+            self.generations + phase.generations,
+            phase.busy_seconds if plan.kind == "descend" else self.descent_seconds,
+        )
+
+
+def next_plan(budget: Budget, progress: Progress) -> Plan | None:
+    """The phase to run next, or None to stop."""
+    if progress.last is None:
+        return _in_regions(Plan("descend"), budget)
+    affordable = budget.seconds * budget.threads >= progress.descent_seconds / 2
+    if progress.last == "descend" and budget.nodes > SMALL_NODES and affordable:
+        hurried = budget.seconds <= LONG_EDGE_SECONDS * budget.nodes
+        return Plan("long_edges", LONG_EDGE_MEMBERS[0 if hurried else 1])
+    generations = budget.request.generations - progress.generations
+    plan = _next_round(budget, progress) if generations > 0 and budget.seconds > 0 else None
+    return plan and plan._replace(generations=generations)
+
+
+def _next_round(budget: Budget, progress: Progress) -> Plan | None:
+    request, rounds, timed = budget.request, progress.rounds, budget.seconds < math.inf
+    if request.local_only or request.population:
+        plan = _eax(budget, request.population) if request.population else _kicks(budget)
+        return plan if timed or rounds == 0 else None
+    if budget.nodes <= SMALL_NODES:  # the population can converge on one local optimum
+        if progress.last == "eax":
+            return Plan("kicks", kicks=min(2, SMALL_KICKS / budget.nodes))
+        rounds //= 2
+
+    # On the way to a target, each population is twice the last.
+    growing = FIRST_POPULATION << min(rounds, 16)
+    if not timed:
+        default = next(size for most, size in DEFAULT_POPULATIONS.items() if budget.nodes <= most)
+        if budget.unsatisfied:
+            return _capped(_eax(budget, growing), budget) if growing <= TARGET_EFFORT * default else None
+        return _eax(budget, default) if rounds == 0 else None
+
+    descent = max(progress.descent_seconds, FASTEST_DESCENT * budget.nodes)
+    members = budget.seconds * budget.threads / (MEMBER_DESCENTS * descent)
+    plan = _eax(budget, growing)
+    if budget.unsatisfied and growing <= members / 3 and plan == _capped(plan, budget):
+        return plan  # it has no seconds, so a target that is reached early is reproducible
+    in_regions = _in_regions(plan, budget).regions is not None
+    if members < FEWEST_MEMBERS[in_regions]:
+        return _kicks(budget)
+    smallest, largest = CELL_NODES
+    cell = smallest if budget.remote else min(smallest * max(1, members / CELL_MEMBERS), largest)
+    plan = Plan("eax", MOST_MEMBERS, seconds=budget.seconds)
+    return _capped(_in_regions(plan, budget, members, cell), budget)
+
+
+def _kicks(budget: Budget) -> Plan:
+    """Until the time is up or, with no limit, once for each node."""
+    kicks = math.inf if budget.seconds < math.inf else 1
+    return _in_regions(Plan("kicks", kicks=kicks, seconds=budget.seconds), budget)
+
+
+def _eax(budget: Budget, members: int) -> Plan:
+    return _in_regions(Plan("eax", members), budget, members)
+
+
+def _in_regions(plan: Plan, budget: Budget, members: float = 0, cell: float | None = None) -> Plan:
+    """The plan, partitioned if there are enough points. More members get wider margins."""
+    cell = cell or CELL_NODES[0]
+    if not budget.has_points or budget.nodes <= WHOLE_CELLS * cell:
+        return plan
+    margin = next(edges for most, edges in MARGINS.items() if members <= most)
+    return plan._replace(regions=Regions(cell, margin))
+
+
+def _capped(plan: Plan, budget: Budget) -> Plan:
+    """The plan with no more members than are worth their memory."""
+    nodes = 2 * plan.regions.cell if plan.regions else budget.nodes
+    fitting = int(POPULATION_NODES // nodes // 2 * 2)
+    return plan._replace(population=min(plan.population, MOST_MEMBERS, fitting))

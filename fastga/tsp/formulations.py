@@ -1,0 +1,101 @@
+"""The costs that the engine is given. Most problems are searched once, on their own costs.
+
+Nearly symmetric costs are first searched as symmetric. Costs that span too many magnitudes for the
+engine's integers are searched with the huge ones clipped, and again on a coarser scale if the tour
+needs those.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fastga.jit.threads import Team
+from fastga.tsp.budget import Budget, Progress
+from fastga.tsp.incumbent import Incumbent
+from fastga.tsp.reduction import Reduction, Stops, find_stops
+from fastga.tsp.reduction.symmetry import differs_by_rounding, symmetrise
+
+FINER = 1024  # a ceiling that is so many times lower is worth another search
+
+
+class Costs(NamedTuple):
+    symmetrised: bool = False
+    ceiling: float | None = None
+    """The size up to which costs must not be clipped."""
+
+
+class Formulation:
+    """One reduction of the problem, and its share of the time limit."""
+
+    def __init__(self, costs: Costs, reduction: Reduction, best: Incumbent, share: float = 1):
+        self.costs, self.reduction, self.best, self.monitor = costs, reduction, best, best.monitor
+        self.share, best.cost = share, math.inf
+
+    def stopped(self, grace: bool = False) -> bool:
+        """Whether to stop now. With `grace`, a very short time limit is let run over.
+
+        Handing a tour back cannot be cut short. It takes no longer than the reduction did.
+        """
+        monitor = self.monitor
+        if monitor.stop_reason not in (None, "time_limit"):
+            return True
+        if grace and monitor.seconds < GRACE_SECONDS:
+            return False
+        return monitor.remaining < self.reduction.seconds
+
+    def prepare(self, team: Team, resumed: bool) -> bool:
+        """Find the candidate edges. Returns False if the search was stopped meanwhile."""
+        monitor = self.monitor
+        hurry = math.inf if resumed else max(GRACE_SECONDS, PENALTY_TIME_SHARE * monitor.time_limit)
+        self.reduction.prepare(team, lambda: self.stopped(True), lambda: monitor.seconds > hurry)
+        return not self.stopped(True)
+
+    def fill_in(self, budget: Budget, progress: Progress) -> Budget:
+        """The budget with this graph's size, and the seconds that it has left."""
+        monitor, graph = self.monitor, self.reduction.graph
+        seconds = self.share * monitor.time_limit - monitor.seconds
+        if self.share < 1 and seconds < self.share * monitor.time_limit / 10:
+            seconds = 0
+        elif self.needs_rescaling():  # one round may yet avoid the clipped costs
+            seconds = 0 if progress.rounds else seconds / 2
+        return budget._replace(
+            nodes=len(graph.mate),
+            has_points=len(graph.points) > 0,
+            seconds=seconds,
+            unsatisfied=monitor.target is not None or self.best.length == math.inf,
+        )
+
+    def needs_rescaling(self) -> bool:
+        """Whether the best tour uses clipped costs, or is far too short for the scale."""
+        if self.costs.ceiling is not None:
+            return FINER * _ceiling(self.best) < self.costs.ceiling
+        clipped, best = self.reduction.clipped_above, self.best
+        return clipped < math.inf and np.abs(best.problem.legs(best.tour)).max(initial=0) > clipped
+
+
+def formulations(stops: Stops, best: Incumbent, resumed: Costs | None) -> Iterator[Formulation]:
+    """Each formulation to search. What follows one depends on the tour that it leaves in `best`."""
+    problem, monitor, costs = best.problem, best.monitor, resumed or Costs(symmetrised=True)
+    if costs.symmetrised:
+        if mean := symmetrise(problem, math.inf if resumed else monitor.time_limit, monitor.threads):
+            enough = differs_by_rounding(problem, mean)
+            first = Formulation(costs, Reduction(mean, find_stops(mean)), best, 1 if enough else 0.5)
+            yield first
+            if enough and not first.needs_rescaling():
+                return
+        costs = Costs()
+    while True:
+        formulation = Formulation(costs, Reduction(problem, stops, costs.ceiling), best)
+        yield formulation
+        if not formulation.needs_rescaling():
+            return
+        costs = Costs(ceiling=_ceiling(best))
+
+
+def _ceiling(best: Incumbent) -> float:
+    """A cost that no shorter tour can have."""
+    assert best.problem.survey is not None
+    legs = np.abs(best.problem.legs(best.tour)).tolist()
+    return 2 * sum(legs) - len(legs) * best.problem.survey.lowest
