@@ -11,7 +11,7 @@ import numpy as np
 
 from fastga.atomic import atomic_write
 
-VERSION = 1
+VERSION = 2
 State = dict[str, Any]
 
 
@@ -33,7 +33,7 @@ def save(path: str | os.PathLike[str], identity: str, state: Mapping[str, Any]) 
 
 
 def load(path: str | os.PathLike[str], identity: str) -> State | None:
-    """The saved arrays, or None if there is no file yet."""
+    """The saved arrays, with their format under "fastga_checkpoint"; None if there is no file."""
     if not Path(path).exists():
         if not Path(path).parent.is_dir():
             raise FileNotFoundError(f"the folder for the checkpoint {path} does not exist")
@@ -45,7 +45,7 @@ def load(path: str | os.PathLike[str], identity: str) -> State | None:
                     raise zipfile.BadZipFile
             file.seek(0)
             state = dict(np.load(file, allow_pickle=False))
-            version, saved_identity = int(state.pop("fastga_checkpoint")), state.pop("identity")
+            version, saved_identity = int(state["fastga_checkpoint"]), state.pop("identity")
         except Exception as error:  # zipfile, zlib and NumPy each have their own ways to fail
             raise ValueError(f"{path} is damaged, or is not a fastga checkpoint") from error
     if version > VERSION:

@@ -15,7 +15,6 @@ class Request(NamedTuple):
     population: int | None = None
     generations: float = math.inf
     local_only: bool = False
-    exact_stops: int = EXACT_STOPS
 
 
 class Budget(NamedTuple):

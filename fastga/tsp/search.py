@@ -31,7 +31,7 @@ def search(
     """The best tour that is found, starting from `initial` if there is one."""
     best, stops, progress = Incumbent(problem, monitor, initial), find_stops(problem), Progress()
     checkpoint = Checkpoint(best, request, initial)
-    if len(stops.two_ended) <= request.exact_stops:
+    if len(stops.two_ended) <= EXACT_STOPS:
         best.offer(optimal_tour(problem, stops))
         best.record()
         monitor.stop("optimal" if stops.lossless else "converged")
