@@ -16,7 +16,7 @@ BATCH_PEERS = {
 }
 BATCH_OURS = {
     "fastga/no options": partial(batches.solve_many, most=2 * batches.SAMPLE),
-    "fastga/26 tours": partial(batches.solve_many, crossover="eax", population=26),
+    "fastga/26 tours": partial(batches.solve_many, population=26),
 }
 SOLVERS = {
     "fastga": libraries.from_file,

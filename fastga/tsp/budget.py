@@ -6,6 +6,24 @@ Every search starts with a descent and the long-edge subproblem. Rounds of EAX o
 import math
 from typing import NamedTuple
 
+from fastga.tsp.params import (
+    CELL_MEMBERS,
+    CELL_NODES,
+    DEFAULT_POPULATIONS,
+    FASTEST_DESCENT,
+    FEWEST_MEMBERS,
+    FIRST_POPULATION,
+    LONG_EDGE_MEMBERS,
+    LONG_EDGE_SECONDS,
+    MARGINS,
+    MEMBER_DESCENTS,
+    MOST_MEMBERS,
+    POPULATION_NODES,
+    SMALL_KICKS,
+    SMALL_NODES,
+    TARGET_EFFORT,
+    WHOLE_CELLS,
+)
 from fastga.tsp.phases.protocol import Phase, Plan, Regions
 
 
@@ -78,7 +96,11 @@ def _next_round(budget: Budget, progress: Progress) -> Plan | None:
     if not timed:
         default = next(size for most, size in DEFAULT_POPULATIONS.items() if budget.nodes <= most)
         if budget.unsatisfied:
-            return _capped(_eax(budget, growing), budget) if growing <= TARGET_EFFORT * default else None
+            return (
+                _capped(_eax(budget, growing), budget)
+                if growing <= TARGET_EFFORT * default
+                else None
+            )
         return _eax(budget, default) if rounds == 0 else None
 
     descent = max(progress.descent_seconds, FASTEST_DESCENT * budget.nodes)

@@ -29,9 +29,12 @@ class Checkpoint:
         self.best = best
         self.costs: Costs | None = None
         self.position: Position | None = None
+        self._phase_state: State = {}
         identity = "eax", *best.problem.identity, initial, request.population, request.local_only
         if (state := best.monitor.resume(identity)) is not None:
-            self._load(_from_version_1(state) if state["fastga_checkpoint"] == 1 else state, request)
+            self._load(
+                _from_version_1(state) if state["fastga_checkpoint"] == 1 else state, request
+            )
 
     def follow(self, formulation: Formulation, position: Position, phase: Phase) -> None:
         """Save this phase from now on. If it is the one in the file, restore it first."""
@@ -83,8 +86,8 @@ class Checkpoint:
 
 
 def _from_version_1(old: State) -> State:
-    """Version 1 numbered the descent -2 and the long edges -1, and stored a plan as five floats."""
-    population, kicks, seconds, cell, margin = old["effort"].tolist()
+    """Version 1 numbered the descent -2 and the long edges -1, and stored a plan as floats."""
+    population, kicks, seconds, *regions = old["effort"].tolist()
     number = int(old["round"])
     phase = old | ({"frequencies": old["census"]} if "census" in old else {})
     return {PHASE + key: value for key, value in phase.items()} | {
@@ -95,9 +98,11 @@ def _from_version_1(old: State) -> State:
         "generations": 0,
         "descent_seconds": old["descent"],
         "first_order": old["began_with"],
-        "plan.kind": {-2: "descend", -1: "long_edges"}.get(number, "eax" if population else "kicks"),
+        "plan.kind": {-2: "descend", -1: "long_edges"}.get(
+            number, "eax" if population else "kicks"
+        ),
         "plan.population": int(population),
         "plan.kicks": kicks,
         "plan.seconds": seconds,
-        "plan.regions": (cell, margin) if "wave" in old else (),
+        "plan.regions": regions if "wave" in old else (),
     }

@@ -54,7 +54,7 @@ def optimal_tour(problem: Problem, stops: Stops) -> Ints:
     hops = exact.astype(np.float64)
     _held_karp(hops, bit, np.full((1 << count - 1, len(bit)), np.inf), visits)
     if _may_be_rounded(hops, hops[np.roll(visits, -1), visits], problem.integral):
-        visits = _in_exact_integers(exact, bit.tolist(), count)
+        visits[:] = _in_exact_integers(exact, bit.tolist(), count)
     return orient(problem, np.concatenate([runs[visit] for visit in visits]))
 
 
@@ -76,7 +76,9 @@ def _in_exact_integers(hops: np.ndarray, bit: list[int], count: int) -> list[int
     finite = {hop: Fraction(hop) for hop in hops.ravel().tolist() if hop < math.inf}
     scale = max(hop.denominator for hop in finite.values())
     never = int(4 * count * scale * max(map(abs, finite.values()))) + 1
-    rows = [[int(finite[h] * scale) if h in finite else never for h in row] for row in hops.tolist()]
+    rows = [
+        [int(finite[h] * scale) if h in finite else never for h in row] for row in hops.tolist()
+    ]
     best, visits = [[never] * len(bit) for _ in range(1 << count - 1)], [0] * count
     getattr(_held_karp, "py_func", _held_karp)(rows, bit, best, visits)
     return visits
@@ -84,7 +86,7 @@ def _in_exact_integers(hops: np.ndarray, bit: list[int], count: int) -> list[int
 
 def held_karp(matrix: Any) -> Ints:
     """The optimal closed tour of a matrix, from city 0."""
-    problem = Problem(matrix=matrix)
+    problem = Problem(matrix=matrix, zeros="free")
     if len(problem) > MAX_CITIES:
         raise ValueError(f"the exact method takes up to {MAX_CITIES} cities, not {len(problem):,}")
     tour = optimal_tour(problem, find_stops(problem))

@@ -12,8 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fastga.jit.threads import Team
-from fastga.tsp.budget import Budget, Progress
+from fastga.tsp.budget import Budget, Progress, next_plan
 from fastga.tsp.incumbent import Incumbent
+from fastga.tsp.params import GRACE_SECONDS, PENALTY_TIME_SHARE
+from fastga.tsp.phases import Plan
 from fastga.tsp.reduction import Reduction, Stops, find_stops
 from fastga.tsp.reduction.symmetry import differs_by_rounding, symmetrise
 
@@ -29,9 +31,11 @@ class Costs(NamedTuple):
 class Formulation:
     """One reduction of the problem, and its share of the time limit."""
 
-    def __init__(self, costs: Costs, reduction: Reduction, best: Incumbent, share: float = 1):
+    def __init__(self, costs: Costs, reduction: Reduction, best: Incumbent, budget: Budget) -> None:
         self.costs, self.reduction, self.best, self.monitor = costs, reduction, best, best.monitor
-        self.share, best.cost = share, math.inf
+        graph = reduction.graph
+        self._budget = budget._replace(nodes=len(graph.mate), has_points=len(graph.points) > 0)
+        self.share, best.cost = 1.0, math.inf
 
     def stopped(self, grace: bool = False) -> bool:
         """Whether to stop now. With `grace`, a very short time limit is let run over.
@@ -52,42 +56,40 @@ class Formulation:
         self.reduction.prepare(team, lambda: self.stopped(True), lambda: monitor.seconds > hurry)
         return not self.stopped(True)
 
-    def fill_in(self, budget: Budget, progress: Progress) -> Budget:
-        """The budget with this graph's size, and the seconds that it has left."""
-        monitor, graph = self.monitor, self.reduction.graph
-        seconds = self.share * monitor.time_limit - monitor.seconds
-        if self.share < 1 and seconds < self.share * monitor.time_limit / 10:
+    def next_plan(self, progress: Progress) -> Plan | None:
+        allowed = self.share * self.monitor.time_limit
+        seconds = allowed - self.monitor.seconds
+        if self.share < 1 and seconds < allowed / 10:
             seconds = 0
-        elif self.needs_rescaling():  # one round may yet avoid the clipped costs
+        elif progress.last and self.needs_rescaling():  # one round may yet avoid the clipped costs
             seconds = 0 if progress.rounds else seconds / 2
-        return budget._replace(
-            nodes=len(graph.mate),
-            has_points=len(graph.points) > 0,
-            seconds=seconds,
-            unsatisfied=monitor.target is not None or self.best.length == math.inf,
-        )
+        unsatisfied = self.monitor.target is not None or self.best.length == math.inf
+        return next_plan(self._budget._replace(seconds=seconds, unsatisfied=unsatisfied), progress)
 
     def needs_rescaling(self) -> bool:
         """Whether the best tour uses clipped costs, or is far too short for the scale."""
         if self.costs.ceiling is not None:
             return FINER * _ceiling(self.best) < self.costs.ceiling
         clipped, best = self.reduction.clipped_above, self.best
-        return clipped < math.inf and np.abs(best.problem.legs(best.tour)).max(initial=0) > clipped
+        return clipped < math.inf and np.abs(best.problem.legs(best.tour)).max() > clipped
 
 
-def formulations(stops: Stops, best: Incumbent, resumed: Costs | None) -> Iterator[Formulation]:
+def formulations(
+    stops: Stops, best: Incumbent, budget: Budget, resumed: Costs | None
+) -> Iterator[Formulation]:
     """Each formulation to search. What follows one depends on the tour that it leaves in `best`."""
-    problem, monitor, costs = best.problem, best.monitor, resumed or Costs(symmetrised=True)
-    if costs.symmetrised:
-        if mean := symmetrise(problem, math.inf if resumed else monitor.time_limit, monitor.threads):
-            enough = differs_by_rounding(problem, mean)
-            first = Formulation(costs, Reduction(mean, find_stops(mean)), best, 1 if enough else 0.5)
-            yield first
-            if enough and not first.needs_rescaling():
-                return
-        costs = Costs()
+    problem, costs = best.problem, resumed or Costs(symmetrised=True)
+    seconds = math.inf if resumed else best.monitor.time_limit
+    if costs.symmetrised and (mean := symmetrise(problem, seconds, budget.threads)):
+        formulation = Formulation(costs, Reduction(mean, find_stops(mean)), best, budget)
+        enough = differs_by_rounding(problem, mean)
+        formulation.share = 1 if enough else 0.5
+        yield formulation
+        if enough and not formulation.needs_rescaling():
+            return
+    costs = costs._replace(symmetrised=False)
     while True:
-        formulation = Formulation(costs, Reduction(problem, stops, costs.ceiling), best)
+        formulation = Formulation(costs, Reduction(problem, stops, costs.ceiling), best, budget)
         yield formulation
         if not formulation.needs_rescaling():
             return

@@ -8,13 +8,14 @@ from fastga.jit.threads import Team
 from fastga.problem import Problem
 from fastga.run import Monitor
 from fastga.tsp import phases
-from fastga.tsp.budget import Budget, Progress, Request, next_plan
+from fastga.tsp.budget import Budget, Progress, Request
 from fastga.tsp.checkpoint import Checkpoint, Position
 from fastga.tsp.engine.arrays import Ints, Nodes
 from fastga.tsp.engine.construct import greedy_order
 from fastga.tsp.exact import optimal_tour
 from fastga.tsp.formulations import formulations
 from fastga.tsp.incumbent import Incumbent
+from fastga.tsp.params import EXACT_STOPS
 from fastga.tsp.phases import Workers
 from fastga.tsp.reduction import Reduction, find_stops
 
@@ -38,35 +39,37 @@ def search(
         return best.tour
 
     with Team(monitor.threads) as team:
-        for formulation in formulations(stops, best, checkpoint.costs):
-            reduction, budget = formulation.reduction, Budget(request, team.size, bool(executor))
+        budget = Budget(request, team.size, remote=executor is not None)
+        for formulation in formulations(stops, best, budget, checkpoint.costs):
+            reduction = formulation.reduction
             if not formulation.prepare(team, resumed=checkpoint.position is not None):
                 best.report(reduction, reduction.to_order(initial))
                 break
+            progress = Progress(generations=progress.generations)
             progress, plan, order = checkpoint.position or (
-                Progress(generations=progress.generations),
-                next_plan(formulation.fill_in(budget, Progress()), Progress()),
+                progress,
+                formulation.next_plan(progress),
                 _first_order(reduction, initial, monitor.seed),
             )
             while plan:
-                stopped = partial(formulation.stopped, grace=not plan.is_round)
+                workers = Workers(team, partial(formulation.stopped, not plan.is_round), executor)
                 key = subkey(monitor.seed, STREAMS.get(plan.kind, progress.rounds))
-                phase = phases.start(reduction.graph, order, plan, key, Workers(team, stopped, executor))
+                phase = phases.start(reduction.graph, order, plan, key, workers)
                 checkpoint.follow(formulation, Position(progress, plan, order), phase)
                 best.report_gain(reduction, phase)
-                while not phase.done and not stopped():
+                while not phase.done and not workers.stopped():
                     if phase.step():
                         best.report(reduction, phase.best, phase.lengths, phase.fraction)
                     checkpoint.save()
                 best.report_gain(reduction, phase)
                 order, progress = phase.best.copy(), progress.after(plan, phase)
-                plan = None if stopped() else next_plan(formulation.fill_in(budget, progress), progress)
+                plan = None if workers.stopped() else formulation.next_plan(progress)
                 checkpoint.save(final=plan is None)
-            initial = best.tour
             if formulation.stopped():
                 break
-    capped = progress.generations >= request.generations
-    monitor.stop("time_limit" if formulation.stopped() else "generations" if capped else "converged")
+            initial = best.tour
+    reason = "generations" if progress.generations >= request.generations else "converged"
+    monitor.stop("time_limit" if formulation.stopped() else reason)
     return best.tour
 
 

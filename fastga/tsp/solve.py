@@ -12,9 +12,9 @@ from fastga import checks
 from fastga.problem import Problem
 from fastga.problem.connectivity import check_connected
 from fastga.run import Monitor, Status
+from fastga.tsp.budget import Request
 from fastga.tsp.inputs import as_problem
 from fastga.tsp.method import choose_method
-from fastga.tsp.budget import Request
 from fastga.tsp.reduction import orient
 from fastga.tsp.result import Result
 from fastga.tsp.search import search

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from fastga.io.decimals import parse_decimals
+from fastga.tsp.params import CELL_NODES, WHOLE_CELLS
 from fastga.tsp.solve import improve, solve
 
 
 def warmup() -> None:
     """Run each kind of search once, so that its kernels are in the cache."""
-    parse_decimals("0")
     points = np.random.default_rng(0).random((WHOLE_CELLS * CELL_NODES[0] + 1, 2))
     solve(points[:5])
     solve(points[:300], closed=False, start=0)

@@ -5,6 +5,11 @@ import math
 
 import numpy as np
 
+import fastga
+from fastga.jit.threads import Team
+from fastga.tsp.engine.arrays import NONE
+from fastga.tsp.reduction import Reduction, find_stops
+
 
 def euclidean_matrix(points):
     points = np.asarray(points, float)
@@ -53,3 +58,21 @@ def route_along(tour, rng, closed, pin_start, pin_end, fixed):
         "end": int(tour[-1]) if pin_end and len(tour) > 1 else None,
         "fixed_edges": [legs[i] for i in chosen],
     }
+
+
+def graph_of(*args, **options):
+    """The engine's graph for a Problem with these arguments."""
+    problem = fastga.Problem(*args, **options)
+    reduction = Reduction(problem, find_stops(problem))
+    reduction.prepare(Team(1), bool)
+    return reduction.graph
+
+
+def edges_of(order):
+    return {(min(leg), max(leg)) for leg in legs_of(order)}
+
+
+def assert_is_tour(graph, order):
+    assert sorted(order) == list(range(len(graph.mate)))
+    fixed = {(a, int(b)) for a, b in enumerate(graph.mate) if a < b != NONE}
+    assert fixed <= edges_of(order)

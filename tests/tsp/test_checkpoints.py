@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -21,7 +22,8 @@ def scatter(n):
 
 
 POINTS = scatter(600)
-FIXTURE = Path(__file__).with_name("checkpoint-v1.npz")
+STORED = Path(__file__).with_name("checkpoints")
+FIXTURE = STORED / "v1-population.npz"
 
 
 @pytest.fixture(scope="module")
@@ -44,8 +46,8 @@ def test_resume_is_exact(tmp_path, unbroken, generation):
 
 
 def test_resume_is_exact_across_regions(tmp_path, monkeypatch):
-    monkeypatch.setattr("fastga.tsp.plan.SMALL_CELL", 300)
-    points, options = scatter(4000), {"seed": 1, "crossover": "eax", "population": 6}
+    monkeypatch.setattr("fastga.tsp.budget.CELL_NODES", (300, 300))
+    points, options = scatter(4000), {"seed": 1, "population": 6}
     whole, path = fastga.solve(points, **options), tmp_path / "run.npz"
     for generation in range(1, len(whole.history) - 1, 2):
         fastga.solve(points, checkpoint=path, callback=stop_at(generation), **options)
@@ -108,13 +110,48 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path, monkeypatch):
     assert path.read_bytes() == good and list(tmp_path.iterdir()) == [path]
 
 
-def test_version_1_opens(tmp_path):
-    path = shutil.copy(FIXTURE, tmp_path)
-    with np.load(path) as saved:
-        history = saved["history"]
-    resumed = fastga.solve(scatter(60), checkpoint=path)
-    assert np.array_equal(resumed.history.table[: len(history)], history)
-    assert resumed.length == pytest.approx(fastga.solve(scatter(60), seed=0).length)
+def distances(points):
+    return np.rint(np.linalg.norm(points[:, None] - points, axis=2))
+
+
+CALLS = {
+    "descent": {"source": scatter(450), "population": 8},
+    "long-edges": {"source": scatter(450) % 97 + scatter(450) % 5 * 900, "population": 8},
+    "population": {"source": scatter(60)},
+    "kicks": {"source": scatter(30)},
+    "regions": {"source": scatter(1000), "population": 6},
+    "symmetrised": {"matrix": distances(scatter(60)) * (1 + np.tri(60) / 50), "population": 8},
+    "equal-rows": {
+        "matrix": distances(scatter(40)[np.arange(80) % 40]) + np.arange(80) % 40,
+        "closed": False,
+        "population": 8,
+    },
+}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("name", CALLS)
+def test_stored_checkpoints_open_whole(tmp_path, version, name):
+    """The files were written by the release of each format, and are never to be regenerated."""
+    path = shutil.copy(STORED / f"v{version}-{name}.npz", tmp_path)
+    old = dict(np.load(path))
+    if (population := old.get("orders", old.get("phase.orders"))) is not None:
+        saves = []
+        with mock.patch("fastga.run.checkpoint.save", lambda *call: saves.append(call[-1])):
+            fastga.solve(**CALLS[name], checkpoint=path, generations=0)
+        assert np.array_equal(saves[0]["phase.orders"], population)
+    resumed = fastga.solve(**CALLS[name], checkpoint=path)
+    assert np.array_equal(resumed.history.table[: len(old["history"])], old["history"])
+    assert resumed.length <= old["history"][-1, 1]
+    assert resumed.length < 1.01 * fastga.solve(**CALLS[name], seed=0).length
+
+
+def test_a_cap_on_generations_can_be_raised(tmp_path):
+    options = {"seed": 4, "checkpoint": tmp_path / "run.npz"}
+    capped = fastga.solve(POINTS, generations=3, **options)
+    assert capped.stop_reason == "generations"
+    resumed = fastga.solve(POINTS, **options)
+    assert resumed.stop_reason == "converged" and resumed.length < capped.length
 
 
 @pytest.mark.parametrize(

@@ -169,14 +169,14 @@ def test_clusters_far_apart_come_in_the_best_order(seed, as_matrix):
     centres = rng.random((13, 2))
     points = centres[np.arange(1300) % 13] + rng.normal(0, 1e-6, (1300, 2))
     given = {"matrix": euclidean_matrix(points)} if as_matrix else {"source": points}
-    found = fastga.solve(**given, seed=seed, crossover="eax", population=4)
+    found = fastga.solve(**given, seed=seed, population=4)
     assert found.length < fastga.solve(centres).length + 2e-3
 
 
 def test_random_costs_come_close_to_the_assignment_bound():
     matrix = np.random.default_rng(0).random((500, 500)) + np.diag([9.0] * 500)
     bound = matrix[linear_sum_assignment(matrix)].sum()
-    found = fastga.solve(matrix=matrix, seed=0, crossover="eax", population=30)
+    found = fastga.solve(matrix=matrix, seed=0, population=30)
     assert bound <= found.length < 1.02 * bound
 
 

@@ -79,7 +79,7 @@ def test_batch_on_dask(serial, client):
 
 def test_regions_on_dask_survive_a_killed_worker(client):
     points = np.random.default_rng(0).random((30_000, 2))
-    options = {"seed": 3, "crossover": "eax", "population": 8}
+    options = {"seed": 3, "population": 8}
     local = fastga.solve(points, **options)
     victim = next(iter(client.run(os.getpid).values()))
 

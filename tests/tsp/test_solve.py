@@ -36,8 +36,43 @@ def test_a_seed_gives_one_tour_at_any_thread_count(options):
 
 
 def test_seeds_differ():
-    one, other = (fastga.solve(POINTS, seed=seed, population=4, crossover="eax") for seed in (1, 2))
+    one, other = (fastga.solve(POINTS, seed=seed, population=4) for seed in (1, 2))
     assert one.length != other.length
+
+
+@pytest.mark.parametrize(
+    ("options", "method"),
+    [
+        ({}, "eax"),
+        ({"population": 300}, "eax"),
+        ({"generations": 2000}, "eax"),
+        ({"crossover": "eax", "generations": 500, "backend": "numba"}, "eax"),
+        ({"method": "classic", "generations": 5}, "classic"),
+        ({"crossover": "ox", "generations": 5}, "classic"),
+        ({"mutation": "swap", "generations": 5}, "classic"),
+        ({"crossover_rate": 0, "generations": 5}, "classic"),
+        ({"backend": "numpy", "generations": 5}, "classic"),
+    ],
+)
+def test_only_a_method_or_an_operator_selects_the_classic_algorithm(options, method):
+    result = fastga.solve(POINTS[:100], seed=0, **options)
+    assert result.method == method and f"by {method}" in str(result)
+    assert (result.length == pytest.approx(fastga.solve(POINTS[:100]).length)) == (method == "eax")
+
+
+@pytest.mark.parametrize("population", [10, 100])  # bred on one thread, and on several
+def test_generations_cap_the_default_solver(tmp_path, population):
+    lengths = []
+    for cap in (1, 6, 14):
+        path = tmp_path / f"{cap}.npz"
+        result = fastga.solve(
+            POINTS, seed=0, population=population, generations=cap, checkpoint=path
+        )
+        saved = np.load(path)
+        assert (result.stop_reason, saved["phase.generation"]) == ("generations", cap)
+        assert len(saved["phase.orders"]) == 1 + population
+        lengths.append(result.length)
+    assert lengths[0] > lengths[-1]
 
 
 def test_target():
@@ -101,6 +136,10 @@ def test_ctrl_c_keeps_the_best_tour():
         ({"executor": "dask"}, "executor"),
         ({"crossover": "erx"}, "eax"),
         ({"crossover": "eax", "mutation": "swap"}, "mutation"),
+        ({"method": "eax", "crossover_rate": 0.5}, "method='classic' does"),
+        ({"method": "classic", "crossover": "eax"}, "pmx"),
+        ({"method": "lkh"}, "method"),
+        ({"generations": -1}, "generations"),
         ({"crossover": "eax", "population": 10**9}, "population"),
         ({"backend": "cuda"}, "backend"),
         ({"initial_tour": [0, 1, 1]}, "1"),

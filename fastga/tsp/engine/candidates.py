@@ -15,6 +15,7 @@ from fastga.tsp.engine.graph import BARRED, DIRECTED, Graph, cost
 from fastga.tsp.engine.kdtree import Tree, find_neighbours, grow, new_tree
 from fastga.tsp.engine.matrix_scan import scan_lines, side_of
 from fastga.tsp.engine.tour import wrap
+from fastga.tsp.params import CANDIDATES, DIRECTIONAL_CANDIDATES, DUMMY_SHARE, GEOMETRIC_OVERLAP
 
 OFFERS = CANDIDATES + DIRECTIONAL_CANDIDATES  # the nearest come first in a row of offers
 
@@ -39,7 +40,9 @@ def keep_cheapest_offers(graph: Graph, offers: Nodes, first: int, end: int) -> N
 def rank_offers(graph: Graph, offers: Nodes, team: Team, stopped: Callable[[], bool]) -> None:
     """Fill a node's candidates from each row of `offers`, which may be `graph.near` itself."""
     chunk = min(20_000, max(2000, len(offers) // team.size + 1))
-    team.share_range(lambda a, b, _: keep_cheapest_offers(graph, offers, a, b), len(offers), chunk, stopped)
+    team.share_range(
+        lambda a, b, _: keep_cheapest_offers(graph, offers, a, b), len(offers), chunk, stopped
+    )
 
 
 def find_candidates(
@@ -59,7 +62,7 @@ def find_candidates(
 
 
 def renew_candidates(graph: Graph, team: Team) -> None:
-    """Find candidates afresh for a small graph with no dummy node, whatever the order of its nodes."""
+    """Find candidates afresh for a small graph with no dummy node, without renumbering it."""
     if not len(graph.points):
         return find_candidates(graph, None, 0, team, bool)
     tree, n = new_tree(graph.points.copy()), len(graph.points)

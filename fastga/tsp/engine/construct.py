@@ -11,6 +11,7 @@ from fastga.jit.random import below, draw, unit
 from fastga.tsp.engine.arrays import NONE, Key, Node, Nodes
 from fastga.tsp.engine.graph import BARRED, Graph, cost
 from fastga.tsp.engine.tour import Tour, beyond
+from fastga.tsp.params import GREEDY_CANDIDATES, GREEDY_WINDOW
 
 # `links` fills slot 0 first, so a node is the end of a fragment while slot 1 is NONE. For such a
 # node, `far` holds the fragment's other end.

@@ -7,6 +7,7 @@ import numpy as np
 
 from fastga.jit import helper, inline, kernel
 from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs, Node, Nodes
+from fastga.tsp.params import CANDIDATES
 
 STRAIGHT, MATRIX, DIRECTED, ARC, MANHATTAN, CHEBYSHEV = range(6)
 
@@ -39,7 +40,7 @@ class Graph(NamedTuple):
     mate: Nodes
     """The other end of each node's fixed edge, or NONE. A longer fixed path is one such edge."""
     near: Nodes
-    """(n, CANDIDATES): each node's candidate edges, cheapest first, padded with itself at BARRED."""
+    """Each node's candidate edges, cheapest first, padded with itself at BARRED."""
     near_cost: Longs
 
 
@@ -96,7 +97,9 @@ def cost(graph: Graph, a: Node, b: Node) -> int:
         distance = math.sqrt(dx * dx + dy * dy + dz * dz)
     else:
         distance = _other_distance(graph.kind, graph.scale, dx, dy, dz)
-    return int(distance + graph.bias if distance >= 0 else 0.0) + graph.penalty[a] + graph.penalty[b]
+    return (
+        int(distance + graph.bias if distance >= 0 else 0.0) + graph.penalty[a] + graph.penalty[b]
+    )
 
 
 @inline

@@ -10,6 +10,7 @@ import numpy as np
 from fastga.jit import helper, inline, kernel
 from fastga.jit.threads import Team
 from fastga.tsp.engine.arrays import NONE, Floats, Ints, Longs, Nodes, insert
+from fastga.tsp.params import LEAF_POINTS, OCTANT_LEAVES, TREE_JOB
 
 ANY_OCTANT, NO_OCTANT = -1, 8
 

@@ -8,6 +8,7 @@ from fastga.tsp.engine.arrays import Key, Node, Nodes, sort
 from fastga.tsp.engine.graph import Graph, cost
 from fastga.tsp.engine.lin_kernighan import Search, descend, enqueue
 from fastga.tsp.engine.tour import Edits, Tour, exchange, reorder, undo, wrap
+from fastga.tsp.params import KICK_FOCUS, KICK_WALK, Depth
 
 
 @inline

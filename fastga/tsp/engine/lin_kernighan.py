@@ -13,6 +13,7 @@ from fastga.jit import helper, inline
 from fastga.tsp.engine.arrays import Flags, Ints, Node, Nodes
 from fastga.tsp.engine.graph import Graph, cost, joins
 from fastga.tsp.engine.tour import Edits, Tour, exchange, reorder, wrap
+from fastga.tsp.params import Depth
 
 MAX_STEPS = 16
 MAX_CHAIN = 2 + 4 * MAX_STEPS

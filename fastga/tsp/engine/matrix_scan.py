@@ -11,6 +11,7 @@ import numpy as np
 from fastga.jit import helper, inline, kernel
 from fastga.tsp.engine.arrays import NONE, Floats, Nodes, insert
 from fastga.tsp.engine.graph import DIRECTED, Graph
+from fastga.tsp.params import DIRECTIONS
 
 
 class Side(NamedTuple):
@@ -30,7 +31,10 @@ def side_of(graph: Graph, inward: bool) -> Side:
     side = Side(np.full(size + 1, NONE, np.uint32), np.full(size + 1, np.inf), np.zeros(size + 1))
     alike = np.flatnonzero((graph.city < 0) == inward)
     facing = np.flatnonzero((graph.city < 0) != inward) if graph.kind == DIRECTED else alike
-    side.node[rows[facing]], side.penalty[rows[facing]] = facing, graph.penalty[facing] / graph.scale
+    side.node[rows[facing]], side.penalty[rows[facing]] = (
+        facing,
+        graph.penalty[facing] / graph.scale,
+    )
     side.own_penalty[rows[alike]] = graph.penalty[alike] / graph.scale
     return side
 
@@ -78,13 +82,17 @@ def scan_lines(
             if top[k] < np.inf:
                 j, covered = picks[k], False
                 for other in chosen[:directions]:
-                    covered |= matrix[other, j] + side.own_penalty[other] < own[j] + side.own_penalty[city]
+                    covered |= (
+                        matrix[other, j] + side.own_penalty[other] < own[j] + side.own_penalty[city]
+                    )
                 chosen[directions], prices[j] = j, np.inf
                 directions += not covered
         applied, slot = 0, count
         while directions < DIRECTIONS + slot - count <= DIRECTIONS + 2 and top[-1] < np.inf:
             for other in chosen[applied:directions]:
-                _drop_nearer_to(prices, own, matrix[other], side.own_penalty[other] - side.own_penalty[city])
+                _drop_nearer_to(
+                    prices, own, matrix[other], side.own_penalty[other] - side.own_penalty[city]
+                )
             top[-1] = np.inf
             _keep_cheapest(prices, 0, n, picks[slot:], top[-1:])
             if top[-1] < np.inf:

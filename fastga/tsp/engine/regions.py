@@ -10,6 +10,7 @@ from fastga.tsp.engine.candidates import keep_cheapest_offers
 from fastga.tsp.engine.eax.subtours import Subtours, join_subtours, new_subtours
 from fastga.tsp.engine.graph import Graph, take_nodes
 from fastga.tsp.engine.tour import Edits, Tour, new_edits, new_tour, reorder
+from fastga.tsp.params import WAVE_REGIONS
 
 
 class Region(NamedTuple):

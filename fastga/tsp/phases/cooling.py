@@ -7,6 +7,21 @@ import numpy as np
 
 from fastga.run.checkpoint import State
 from fastga.tsp.engine.eax.crossover import Breeding
+from fastga.tsp.params import (
+    BLOCKS,
+    COOLING_GENERATIONS,
+    COOLING_SHARES,
+    CROSSINGS_TO_CONVERGE,
+    DIVERSITY_KEPT,
+    ELITE_INTERVAL,
+    FEEDBACK,
+    JOIN_REACH,
+    LONGEST_CYCLE,
+    MEMBERS_PER_PATIENCE,
+    PATIENCE,
+    SEEDING_SHARES,
+    TEMPERATURES,
+)
 from fastga.tsp.phases.protocol import Plan
 
 FIRST_STAGE = Breeding(temperature=0.0, reach=JOIN_REACH[0], blocks=0, longest=LONGEST_CYCLE)

@@ -18,6 +18,16 @@ from fastga.tsp.engine.eax.seeding import seed_style, seed_tours
 from fastga.tsp.engine.graph import Graph, tour_cost
 from fastga.tsp.engine.lin_kernighan import new_search
 from fastga.tsp.engine.tour import Tour, index
+from fastga.tsp.params import (
+    CROSS_JOB,
+    ELITE_INTERVAL,
+    SEED_JOB,
+    SHARED_NODES,
+    STEP_GENERATIONS,
+    STEP_NODES,
+    STEP_PAIRS,
+    STEP_SEEDS,
+)
 from fastga.tsp.phases.cooling import FIRST_STAGE, Cooling
 from fastga.tsp.phases.protocol import Plan, Workers
 

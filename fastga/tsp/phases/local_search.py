@@ -10,6 +10,14 @@ from fastga.tsp.engine.graph import Graph, tour_cost
 from fastga.tsp.engine.kicks import descend_or_kick
 from fastga.tsp.engine.lin_kernighan import new_search
 from fastga.tsp.engine.tour import new_edits, new_tour
+from fastga.tsp.params import (
+    DESCENT_DEPTH,
+    KICK_DEPTH,
+    KICK_SEARCHES,
+    KICK_SECONDS,
+    STEP_KICKS,
+    STEP_SEARCHES,
+)
 from fastga.tsp.phases.protocol import Plan, Workers
 
 

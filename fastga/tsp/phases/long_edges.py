@@ -11,6 +11,13 @@ from fastga.tsp.engine.candidates import candidate_spread, renew_candidates
 from fastga.tsp.engine.graph import Graph, edge_excess, is_dummy
 from fastga.tsp.engine.regions import cut_out, put_back
 from fastga.tsp.engine.tour import new_tour
+from fastga.tsp.params import (
+    FEWEST_REGION_NODES,
+    LONG_EXCESS,
+    LONG_SHARE,
+    MOST_LONG,
+    RESTART_EXCESS,
+)
 from fastga.tsp.phases.eax import Eax
 from fastga.tsp.phases.local_search import Descent
 from fastga.tsp.phases.protocol import Plan, Workers, run_to_end

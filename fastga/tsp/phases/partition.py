@@ -12,6 +12,7 @@ from fastga.tsp.engine.arrays import NONE, Nodes
 from fastga.tsp.engine.graph import Graph, tour_cost
 from fastga.tsp.engine.regions import Region, cut_out, plan_waves, put_back
 from fastga.tsp.engine.tour import new_tour
+from fastga.tsp.params import FEWEST_REGION_NODES
 from fastga.tsp.phases.protocol import Outcome, Phase, Plan, Workers, run_to_end
 
 

@@ -9,6 +9,7 @@ from fastga.metrics import EARTH_RADIUS_KM, GEO_RADIUS_KM, METRICS, Norm, Roundi
 from fastga.problem.survey import Survey
 from fastga.tsp.engine import graph as kinds
 from fastga.tsp.engine.arrays import Floats
+from fastga.tsp.params import TYPICAL_EDGE_UNITS
 
 LONGEST_TOUR = 2.0**56  # with penalties and the sums in a move, this stays well short of BARRED
 _KINDS = {
@@ -72,7 +73,9 @@ def matrix_costs(
     top = max(min(highest, ceiling or math.inf), -lowest)
     room = cap / (2 * len(matrix))
     scale = _scale(room if facts.forbidden or top < highest else cap, top)
-    finer = _scale(TYPICAL_EDGE_UNITS, min(_typical_edge(matrix), highest)) if ceiling is None else 0.0
+    finer = (
+        _scale(TYPICAL_EDGE_UNITS, min(_typical_edge(matrix), highest)) if ceiling is None else 0.0
+    )
     finer = min(finer, _scale(room, lowest) if lowest else math.inf)
     kind = kinds.MATRIX if facts.symmetric else kinds.DIRECTED
     fields = {"kind": kind, "scale": max(scale, finer), "bias": 0.0, "cap": cap}

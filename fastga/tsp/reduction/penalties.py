@@ -13,6 +13,15 @@ from fastga.jit import kernel
 from fastga.tsp.engine.arrays import NONE, Flags, Floats, Ints, Longs
 from fastga.tsp.engine.candidates import lacks_geometry
 from fastga.tsp.engine.graph import BARRED, DIRECTED, Graph
+from fastga.tsp.params import (
+    ASCENT_DAMPING,
+    ASSIGNMENT_WORK,
+    FEWEST_ASSIGNMENT_ROWS,
+    FULL_ASCENT,
+    HUB_SHARE,
+    PART_ASCENT,
+    SMALL_NODES,
+)
 
 
 class Assignment(NamedTuple):
@@ -80,7 +89,10 @@ def assignment_penalties(graph: Graph, hurried: Callable[[], bool]) -> Longs:
     wherever it is broken off, so its work can be bounded.
     """
     matrix, n = graph.matrix, len(graph.matrix)
-    dearest, scans = graph.cap / graph.scale / 2, max(FEWEST_ASSIGNMENT_ROWS, ASSIGNMENT_WORK // n**2)
+    dearest, scans = (
+        graph.cap / graph.scale / 2,
+        max(FEWEST_ASSIGNMENT_ROWS, ASSIGNMENT_WORK // n**2),
+    )
     prices = Assignment(np.zeros(n), np.full(n, dearest), *np.full((2, n), -1, np.int32))
     space = np.empty(n), np.empty(n, np.int32), np.empty(n, np.bool_)
     for turn in range(2 * n):

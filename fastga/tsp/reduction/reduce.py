@@ -15,10 +15,11 @@ from fastga.tsp.engine.arrays import NONE, Floats, Ints, Nodes
 from fastga.tsp.engine.candidates import find_candidates, rank_offers
 from fastga.tsp.engine.graph import DIRECTED, MATRIX, Graph, new_candidates, take_nodes
 from fastga.tsp.engine.kdtree import Tree, grow, new_tree
+from fastga.tsp.params import HUB_ROUNDS
 from fastga.tsp.reduction.costs import matrix_costs, point_costs
+from fastga.tsp.reduction.penalties import assignment_penalties, degree_penalties, detour_penalties
 from fastga.tsp.reduction.routes import orient, places
 from fastga.tsp.reduction.stops import Stops
-from fastga.tsp.reduction.penalties import assignment_penalties, degree_penalties, detour_penalties
 
 MAX_HIGH_DIMENSIONAL = 20_000  # points with more than three coordinates, which need a matrix
 

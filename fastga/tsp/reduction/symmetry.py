@@ -7,6 +7,7 @@ symmetric search finds at once. The symmetric tour makes a good start for it.
 import numpy as np
 
 from fastga.problem import Problem
+from fastga.tsp.params import SLIGHT_ASYMMETRY, SYMMETRISED_CITIES, SYMMETRISED_SECONDS
 
 ROUNDING = 1e-9  # relative differences so small are not worth a directed search
 

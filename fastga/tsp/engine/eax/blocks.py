@@ -14,6 +14,7 @@ from fastga.jit.random import below, draw
 from fastga.tsp.engine.arrays import Ints, Key, Nodes
 from fastga.tsp.engine.eax.cycles import Cycles
 from fastga.tsp.engine.tour import Tour, wrap
+from fastga.tsp.params import BLOCK_PATIENCE, BLOCK_TENURE
 
 MANY = 2**30
 
@@ -97,7 +98,7 @@ def _toggle(starts: Ints, blocks: Blocks, listed: int, cycle: int) -> int:
 
 @helper
 def grow_block(starts: Ints, blocks: Blocks, centre: int, key: Key) -> int:
-    """Tabu-search for a set with a short boundary around one cycle. Returns the size of `chosen`."""
+    """Tabu-search for a set with a short boundary around one cycle. Returns its size."""
     state, frontier = blocks.state, blocks.frontier
     listed = _toggle(starts, blocks, _enlist(starts, blocks, 0, centre), centre)
     for i in range(1, listed):

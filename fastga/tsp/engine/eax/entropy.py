@@ -6,6 +6,7 @@ import numpy as np
 
 from fastga.jit import helper, inline, kernel
 from fastga.tsp.engine.arrays import NONE, Floats, Node, Nodes
+from fastga.tsp.params import FREQUENCY_SLOTS
 
 
 class Frequencies(NamedTuple):
@@ -73,5 +74,8 @@ def entropy_loss(frequencies: Frequencies, journal: Nodes, first: int, end: int)
     for i in range(first, end):
         old = _copies(frequencies, journal[i, 0], journal[i, 1])
         new = _copies(frequencies, journal[i, 0], journal[i, 2])
-        loss += frequencies.entropy_change[min(new + 1, last)] - frequencies.entropy_change[min(old, last)]
+        loss += (
+            frequencies.entropy_change[min(new + 1, last)]
+            - frequencies.entropy_change[min(old, last)]
+        )
     return loss / 2  # each edge is noted at both ends
