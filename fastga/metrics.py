@@ -1,9 +1,9 @@
-"""Every metric: its name and its formula. The rounded ones follow TSPLIB 95."""
+"""Every metric: its name, its formula and its embedding. The rounded ones follow TSPLIB 95."""
 
 import math
 from enum import IntEnum
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -93,7 +93,7 @@ def _haversine(lat1: float, lon1: float, lat2: float, lon2: float, cosines: floa
 
 
 @inline
-def _geo_radians(angle: float) -> float:
+def _geo_radians(angle: Any) -> Any:
     """TSPLIB's degrees.minutes in radians."""
     degrees = np.trunc(angle)
     return GEO_PI * (degrees + 5.0 * (angle - degrees) / 3.0) / 180.0
@@ -145,3 +145,51 @@ def rounded(exact: float, rounding: int) -> float:
 def distance(points: np.ndarray, i: int, j: int, norm: int, rounding: int) -> float:
     """The distance between rows i and j of checked points, for a `Metric`'s norm and rounding."""
     return rounded(unrounded(points, np.uint64(i), np.uint64(j), norm), rounding)
+
+
+class Embedding(NamedTuple):
+    """The form in which the TSP engine computes a metric: from three differences of coordinates.
+
+    Points that are near by the metric are near here too, so one k-d tree serves every metric.
+    """
+
+    points: np.ndarray  # unit vectors if the norm is HAVERSINE
+    norm: Norm  # EUCLIDEAN, MANHATTAN, CHEBYSHEV or HAVERSINE
+    scale: float  # the metric's units for each unit, or radian, between these points
+    bias: float  # adding this and truncating rounds a distance as the metric does
+
+
+def embed(points: np.ndarray, metric: str) -> Embedding:
+    norm, rounding = METRICS[metric]
+    bias = {Rounding.UP: 1 - 1e-7, Rounding.DOWN: 1.0}.get(rounding, 0.5)  # GEO adds 1
+    if norm == Norm.ATT:
+        return Embedding(points, Norm.EUCLIDEAN, 1 / math.sqrt(10), bias)
+    if norm not in (Norm.HAVERSINE, Norm.GEO):
+        return Embedding(points, norm, 1.0, bias)
+    lat, lon = (_geo_radians(points) if norm == Norm.GEO else np.radians(points)).T
+    vectors = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], 1)
+    radius = GEO_RADIUS_KM if norm == Norm.GEO else EARTH_RADIUS_KM
+    return Embedding(vectors, Norm.HAVERSINE, radius, bias)
+
+
+@helper
+def _other_embedded(norm: int, radius: float, dx: float, dy: float, dz: float) -> float:
+    if norm == Norm.MANHATTAN:
+        return abs(dx) + abs(dy) + abs(dz)
+    if norm == Norm.CHEBYSHEV:
+        return max(abs(dx), abs(dy), abs(dz))
+    square = dx * dx + dy * dy + dz * dz
+    if square < 0.2:  # the series of 2 asin(chord / 2), which is good to 2e-11 here
+        series = 63 / 2883584 + square * (231 / 54525952)
+        series = 3 / 640 + square * (5 / 7168 + square * (35 / 294912 + square * series))
+        series = 1 + square * (1 / 24 + square * series)
+        return radius * math.sqrt(square) * series
+    return radius * 2 * math.asin(1.0 if square > 4 else math.sqrt(square) / 2)
+
+
+@inline
+def embedded_distance(norm: int, radius: float, dx: float, dy: float, dz: float) -> float:
+    """Only the commonest norm is copied into the caller's loop. `radius` applies to HAVERSINE."""
+    if norm == Norm.EUCLIDEAN:
+        return math.sqrt(dx * dx + dy * dy + dz * dz)
+    return _other_embedded(norm, radius, dx, dy, dz)

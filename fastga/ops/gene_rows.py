@@ -122,15 +122,15 @@ def mask_row(move: np.ndarray, mask: np.ndarray) -> None:
 
 @inline
 def mask_row_along(
-    move: np.ndarray, mask: np.ndarray, basis: np.ndarray, bounds: np.ndarray, turned: np.ndarray
+    move: np.ndarray, mask: np.ndarray, basis: np.ndarray, bounds: np.ndarray, rotated: np.ndarray
 ) -> None:
     """Keep the parts of `move` along the masked axes, with each variable measured in its range."""
     for i in range(len(move)):
         span = bounds[1, i] - bounds[0, i]
         move[i] = move[i] / span if span > 0 else 0.0
-    combine(basis[1], move, turned)
-    mask_row(turned, mask)
-    combine(basis[0], turned, move)
+    combine(basis[1], move, rotated)
+    mask_row(rotated, mask)
+    combine(basis[0], rotated, move)
     for i in range(len(move)):
         move[i] *= bounds[1, i] - bounds[0, i]
 

@@ -165,11 +165,11 @@ def _differential_all(
     children: np.ndarray,
 ) -> None:
     x, leaders, a, b = parents
-    move, turned = scratch[0], scratch[1]
+    move, rotated = scratch[0], scratch[1]
     for row in range(len(x)):
         difference_row(x[row], leaders[row], a[row], b[row], scales[row], move)
         if basis.size:
-            mask_row_along(move, mask[row], basis, bounds, turned)
+            mask_row_along(move, mask[row], basis, bounds, rotated)
         else:
             mask_row(move, mask[row])
         move_row(x[row], move, bounds, integers, children[row])

@@ -73,9 +73,9 @@ def is_permutation(row: np.ndarray, scratch: np.ndarray) -> bool:
 @inline
 def _pull(child: np.ndarray, place: np.ndarray, i: np.uint32, wanted: int) -> None:
     """Swap the wanted city into position i, where it stays."""
-    ousted, vacated = child[i], place[index(wanted)]
-    child[index(vacated)] = ousted
-    place[index(ousted)] = vacated
+    displaced, vacated = child[i], place[index(wanted)]
+    child[index(vacated)] = displaced
+    place[index(displaced)] = vacated
     child[i] = wanted
 
 
@@ -100,7 +100,7 @@ def _ox(
     child: np.ndarray,
     queue: np.ndarray,
 ) -> None:
-    # The cities outside the donor's segment queue up in the middle third, in their own order.
+    # The cities outside the donor's segment are listed, in order, in the middle third of `queue`.
     # Each is written, and overwritten if it is not wanted: a branch would be mispredicted.
     n = len(own)
     end = np.uint64(n)

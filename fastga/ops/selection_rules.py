@@ -12,7 +12,7 @@ HUGE, SHRINK = 1e280, 2.0**-100  # costs beyond the first are scaled, so that th
 
 
 @inline
-def standing(cost: float) -> float:
+def sort_key(cost: float) -> float:
     """The cost in a form that `<` can rank: infinity comes last but for NaN."""
     return cost if cost < LARGEST else LARGEST if cost == cost else np.inf
 
@@ -83,13 +83,13 @@ def mark_best(costs: np.ndarray, count: int, scratch: np.ndarray, marks: np.ndar
             marks[i] = count > 0
         return
     for i in range(size):
-        scratch[i] = standing(costs[i])
+        scratch[i] = sort_key(costs[i])
     limit = _kth_smallest(scratch, size, count - 1)
     ties = count
     for i in range(size):
-        ties -= standing(costs[i]) < limit
+        ties -= sort_key(costs[i]) < limit
     for i in range(size):
-        rank = standing(costs[i])
+        rank = sort_key(costs[i])
         marks[i] = (rank < limit) | ((rank == limit) & (ties > 0))
         ties -= rank == limit
 
@@ -107,16 +107,16 @@ def list_marked(marks: np.ndarray, wanted: bool, out: np.ndarray) -> int:
 @helper
 def build_wheel(costs: np.ndarray, maximizing: bool, wheel: np.ndarray) -> None:
     """The cumulative shares of a roulette wheel. When `maximizing`, a cost is minus the fitness."""
-    low, high, unbeatable = np.inf, -np.inf, False
+    low, high, minus_infinity = np.inf, -np.inf, False
     for cost in costs:
-        unbeatable |= cost == -np.inf
+        minus_infinity |= cost == -np.inf
         if abs(cost) < np.inf:
             low, high = cost if cost < low else low, cost if cost > high else high
     scale = SHRINK if low < -HUGE or high > HUGE else 1.0
     low, high, total = low * scale, high * scale, 0.0
     for i in range(len(costs)):
         cost = costs[i] * scale
-        if unbeatable:
+        if minus_infinity:
             total += cost == -np.inf
         elif low > high:  # nothing is finite
             total += 1.0
@@ -144,5 +144,5 @@ def first_above(rising: np.ndarray, value: float) -> int:
 
 
 @inline
-def winner(costs: np.ndarray, holder: int, challenger: int) -> int:
-    return challenger if standing(costs[challenger]) < standing(costs[holder]) else holder
+def winner(costs: np.ndarray, best: int, challenger: int) -> int:
+    return challenger if sort_key(costs[challenger]) < sort_key(costs[best]) else best

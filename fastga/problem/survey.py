@@ -1,4 +1,4 @@
-"""Make a cost matrix ready for the kernels and learn what there is to know about it.
+"""Convert a cost matrix to float64, and scan it for symmetry, fractions, inf and extremes.
 
 Both are bound by the speed of memory, so a large matrix is shared among threads, in bands of rows.
 """
@@ -64,7 +64,7 @@ def _as_float64(values: np.ndarray, team: Team) -> np.ndarray:
 
 
 def _scan(matrix: np.ndarray, team: Team, mirrored: bool) -> tuple[int, float, float]:
-    """The flags and extremes. A matrix taken to be `mirrored` is given up once it proves not."""
+    """The flags and extremes. A `mirrored` scan reads one triangle, and stops at an asymmetry."""
     if team.size == 1:
         return _scan_rows(matrix, 0, len(matrix), mirrored)
     flags, lowest, highest = [0] * team.size, [0.0] * team.size, [0.0] * team.size
@@ -101,7 +101,7 @@ def _scan_rows(
     for first in range(top, bottom, _BAND):
         stop = min(first + _BAND, bottom)
         for row in range(first, stop):
-            # What mirrors the part left of the diagonal needs no second look.
+            # If the matrix is symmetric, the part left of the diagonal has every value.
             for side in range(1 if mirrored else 2):
                 left, right = (row + 1, len(matrix)) if side else (0, row)
                 found, low, high = _scan_run(matrix, row, left, right)

@@ -78,26 +78,9 @@ def step(x: ArrayLike, sites: ArrayLike, moves: ArrayLike, bounds: ArrayLike) ->
     return new
 
 
-def combine(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _combine(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """`weights @ rows`, summed in the kernels' order, which BLAS would not keep."""
     return (weights[..., None] * rows).cumsum(axis=-2)[..., -1, :]
-
-
-def mask_along(
-    move: np.ndarray, mask: np.ndarray, basis: np.ndarray, bounds: np.ndarray
-) -> np.ndarray:
-    """The parts of each move along the masked axes of a checked basis."""
-    span = bounds[1] - bounds[0]
-    relative = np.divide(move, span, out=np.zeros_like(move), where=span > 0)
-    return combine(basis[0], np.where(mask, combine(basis[1], relative), 0.0)) * span
-
-
-def moved(x: np.ndarray, move: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """`x + move`, but only half way to a bound that this would cross."""
-    value = x + move
-    inside = value.clip(*bounds)
-    value = np.where(value == inside, value, 0.5 * (x + inside))
-    return np.rint(value).astype(np.int64) if x.dtype == np.int64 else value
 
 
 def differential(
@@ -115,8 +98,16 @@ def differential(
     kept = as_mask(mask, old)
     move = as_each("scales", scales, old, 0.0, 2.0)[:, None] * ((best - old) + (p - q))
     axes = as_basis(basis, limits.shape[1])
-    move = mask_along(move, kept, axes, limits) if axes.size else np.where(kept, move, 0.0)
-    return moved(old, move.reshape(old.shape), limits)
+    if axes.size:
+        span = limits[1] - limits[0]
+        relative = np.divide(move, span, out=np.zeros_like(move), where=span > 0)
+        move = _combine(axes[0], np.where(kept, _combine(axes[1], relative), 0.0)) * span
+    else:
+        move = np.where(kept, move, 0.0)
+    value = old + move.reshape(old.shape)
+    inside = value.clip(*limits)
+    value = np.where(value == inside, value, 0.5 * (old + inside))
+    return np.rint(value).astype(np.int64) if old.dtype == np.int64 else value
 
 
 def decoded(codes: np.ndarray, bounds: np.ndarray) -> np.ndarray:

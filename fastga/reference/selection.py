@@ -7,14 +7,14 @@ from fastga.ops.arguments.selection import as_costs, as_count, as_draws, as_entr
 from fastga.ops.selection_rules import HUGE, LARGEST, SHRINK, WORST_SHARE
 
 
-def standing(costs: np.ndarray) -> np.ndarray:
+def sort_key(costs: np.ndarray) -> np.ndarray:
     """The costs in a form that `<` can rank: infinity comes last but for NaN."""
     return np.where(np.isnan(costs), np.inf, np.minimum(costs, LARGEST))
 
 
 def mark_best(costs: np.ndarray, count: int) -> np.ndarray:
     marks = np.zeros(len(costs), bool)
-    marks[standing(costs).argsort(kind="stable")[:count]] = True
+    marks[sort_key(costs).argsort(kind="stable")[:count]] = True
     return marks
 
 
@@ -41,7 +41,7 @@ def spin(costs: np.ndarray, maximizing: bool, draws: np.ndarray) -> np.ndarray:
 
 def contest(costs: np.ndarray, entrants: np.ndarray) -> np.ndarray:
     """`tournament` for checked arguments."""
-    return entrants[np.arange(len(entrants)), standing(costs)[entrants].argmin(axis=1)]
+    return entrants[np.arange(len(entrants)), sort_key(costs)[entrants].argmin(axis=1)]
 
 
 def pairing(draws: ArrayLike) -> np.ndarray:
@@ -57,7 +57,7 @@ def roulette(fitness: ArrayLike, draws: ArrayLike, minimize: bool = False) -> np
 def top(fitness: ArrayLike, k: int, minimize: bool = False) -> np.ndarray:
     """See `fastga.ops.top`."""
     costs = as_costs(fitness, minimize)
-    return standing(costs).argsort(kind="stable")[: as_count(k, len(costs))]
+    return sort_key(costs).argsort(kind="stable")[: as_count(k, len(costs))]
 
 
 def tournament(fitness: ArrayLike, entrants: ArrayLike, minimize: bool = False) -> np.ndarray:

@@ -9,7 +9,8 @@ from fastga.tsp.solve import improve, solve
 def warmup() -> None:
     """Run each kind of search once, so that its kernels are in the cache."""
     points = np.random.default_rng(0).random((WHOLE_CELLS * CELL_NODES[0] + 1, 2))
-    solve(points[:5])
+    solve(points[:5], closed=False)
+    solve(matrix=[[0, 1, np.inf], [1, 0, 1], [1, 1, 0]])
     solve(points[:300], closed=False, start=0)
     solve(matrix=points[:200].reshape(20, 20))
     solve(points[:20], method="classic", generations=2)

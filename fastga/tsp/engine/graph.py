@@ -1,15 +1,15 @@
 """The problem that the engine solves, and the cost of an edge in it."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from fastga.jit import helper, inline, kernel
+from fastga.jit import inline, kernel
+from fastga.metrics import embedded_distance
 from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs, Node, Nodes
 from fastga.tsp.params import CANDIDATES
 
-STRAIGHT, MATRIX, DIRECTED, ARC, MANHATTAN, CHEBYSHEV = range(6)
+MATRIX, DIRECTED = -1, -2  # the other kinds of graph are the norms of `metrics.embed`
 
 BARRED = 2**60
 """The cost of an edge that would turn a directed tour round. No tour ever has one."""
@@ -30,7 +30,7 @@ class Graph(NamedTuple):
     cap: float
     """Scaled matrix entries are clipped to this."""
     points: Floats
-    """(n, 3) coordinates; unit vectors for ARC."""
+    """(n, 3) coordinates; unit vectors for HAVERSINE."""
     matrix: Floats
     """The user's own matrix, not a copy."""
     city: Ints
@@ -64,21 +64,6 @@ def is_dummy(graph: Graph, nodes: Nodes) -> Flags:
     return np.maximum(graph.city[nodes], ~graph.city[nodes]) == len(graph.matrix)
 
 
-@helper
-def _other_distance(kind: int, scale: float, dx: float, dy: float, dz: float) -> float:
-    if kind == MANHATTAN:
-        return abs(dx) + abs(dy) + abs(dz)
-    if kind == CHEBYSHEV:
-        return max(abs(dx), abs(dy), abs(dz))
-    square = dx * dx + dy * dy + dz * dz
-    if square < 0.2:  # the series of 2 asin(chord / 2), which is good to 2e-11 here
-        series = 63 / 2883584 + square * (231 / 54525952)
-        series = 3 / 640 + square * (5 / 7168 + square * (35 / 294912 + square * series))
-        series = 1 + square * (1 / 24 + square * series)
-        return scale * math.sqrt(square) * series
-    return scale * 2 * math.asin(1.0 if square > 4 else math.sqrt(square) / 2)
-
-
 @inline
 def cost(graph: Graph, a: Node, b: Node) -> int:
     if graph.kind == MATRIX or graph.kind == DIRECTED:
@@ -93,10 +78,7 @@ def cost(graph: Graph, a: Node, b: Node) -> int:
     dx = points[a, 0] - points[b, 0]
     dy = points[a, 1] - points[b, 1]
     dz = points[a, 2] - points[b, 2]
-    if graph.kind == STRAIGHT:
-        distance = math.sqrt(dx * dx + dy * dy + dz * dz)
-    else:
-        distance = _other_distance(graph.kind, graph.scale, dx, dy, dz)
+    distance = embedded_distance(graph.kind, graph.scale, dx, dy, dz)
     return (
         int(distance + graph.bias if distance >= 0 else 0.0) + graph.penalty[a] + graph.penalty[b]
     )

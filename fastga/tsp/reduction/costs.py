@@ -5,20 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from fastga.metrics import EARTH_RADIUS_KM, GEO_RADIUS_KM, METRICS, Norm, Rounding, _geo_radians
+from fastga.metrics import METRICS, Norm, Rounding, embed
 from fastga.problem.survey import Survey
 from fastga.tsp.engine import graph as kinds
 from fastga.tsp.engine.arrays import Floats
 from fastga.tsp.params import TYPICAL_EDGE_UNITS
 
 LONGEST_TOUR = 2.0**56  # with penalties and the sums in a move, this stays well short of BARRED
-_KINDS = {
-    Norm.MANHATTAN: kinds.MANHATTAN,
-    Norm.CHEBYSHEV: kinds.CHEBYSHEV,
-    Norm.HAVERSINE: kinds.ARC,
-    Norm.GEO: kinds.ARC,
-}
-_BIASES = {Rounding.NEAREST: 0.5, Rounding.UP: 1 - 1e-7, Rounding.DOWN: 1.0}  # GEO adds 1
 
 
 def _scale(units: float, size: float) -> float:
@@ -30,25 +23,19 @@ def _scale(units: float, size: float) -> float:
 
 def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, float]:
     """The Graph's cost fields, the cities as 3-D points, and the engine's units per user's unit."""
-    norm, rounding = METRICS[metric]
-    placed, cap = np.zeros((len(points), 3)), LONGEST_TOUR / (len(points) + 1)
-    fields = {"kind": _KINDS.get(norm, kinds.STRAIGHT), "scale": 1.0, "cap": cap}
-    if fields["kind"] == kinds.ARC:
-        to_radians: Any = _geo_radians if norm == Norm.GEO else np.radians
-        lat, lon = to_radians(points).T
-        placed[:] = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], 1)
-        radius = GEO_RADIUS_KM if norm == Norm.GEO else EARTH_RADIUS_KM
-        unit = 1.0 if norm == Norm.GEO else _scale(cap, math.pi * radius)
-        fields["scale"] = radius * unit
-    else:
-        sample = np.sort(points[:: 1 + len(points) // 64], axis=0)
-        offsets = points - sample[len(sample) // 2]
-        longest = 2 * float(np.abs(offsets).sum())  # no tour is longer than trips out and back
-        exact = rounding != Rounding.NONE and longest < LONGEST_TOUR
-        unit = 1.0 if exact else _scale(LONGEST_TOUR, longest)
-        factor = unit / math.sqrt(10) if norm == Norm.ATT else unit
-        np.multiply(points if exact else offsets, factor, out=placed[:, : points.shape[1]])
-    return fields | {"bias": _BIASES.get(rounding, 0.5)}, placed, unit
+    points, norm, scale, bias = embed(points, metric)
+    cap, rounded = LONGEST_TOUR / (len(points) + 1), METRICS[metric].rounding != Rounding.NONE
+    fields = {"kind": int(norm), "scale": 1.0, "bias": bias, "cap": cap}
+    if norm == Norm.HAVERSINE:
+        unit = 1.0 if rounded else _scale(cap, math.pi * scale)
+        return fields | {"scale": scale * unit}, points, unit
+    sample = np.sort(points[:: 1 + len(points) // 64], axis=0)
+    offsets = points - sample[len(sample) // 2]
+    longest = 2 * float(np.abs(offsets).sum())  # no tour is longer than trips out and back
+    exact = rounded and longest < LONGEST_TOUR
+    unit, placed = 1.0 if exact else _scale(LONGEST_TOUR, longest), np.zeros((len(points), 3))
+    np.multiply(points if exact else offsets, scale * unit, out=placed[:, : points.shape[1]])
+    return fields, placed, unit
 
 
 def _typical_edge(matrix: Floats) -> float:

@@ -17,7 +17,7 @@ from fastga.jit import inline, kernel
 from fastga.jit.random import below, draw, unit
 from fastga.ops.gene_rows import clip, difference_row, mask_row, mask_row_along, move_row
 from fastga.ops.permutation_rows import copy_row
-from fastga.ops.selection_rules import list_marked, mark_best, standing
+from fastga.ops.selection_rules import list_marked, mark_best, sort_key
 
 SLOT, SCALE, RATE, AXES, LEADER, FIRST, SECOND, SITE, NUDGE, MASK = range(10)  # a child's draws
 MIN_SHARE = 0.1  # of the children try each kind of axes, so that both success rates stay known
@@ -122,7 +122,7 @@ def survive(
     gains = scales = squares = rates = 0.0
     rotated = rotated_wins = wins = 0.0
     for row in range(size):
-        child, parent = standing(costs[row]), standing(costs[size + row])
+        child, parent = sort_key(costs[row]), sort_key(costs[size + row])
         rotated += settings[2, row]
         if child < parent:
             gain, scale = clip(parent - child, 0.0, MAX_GAIN), settings[0, row]
