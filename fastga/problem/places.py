@@ -111,7 +111,8 @@ class Places:
         positions = None
         with suppress(ValueError):
             positions = Places(self.count).find_all(numbers, "tour")
-        if positions is not None and getattr(numbers, "dtype", None) == np.int32:
+        is_int32 = getattr(numbers, "dtype", None) == np.int32
+        if positions is not None and (is_int32 or 0 not in self._by_number):
             return positions
         if not all(map(self._by_number.__contains__, numbers)):
             return positions
