@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import scipy  # it loads `scipy.optimize` on first use
 
 import fastga
 from fastga.ga.optimize import Options
@@ -16,6 +17,7 @@ _OUR_NAMES = {
     **dict.fromkeys(["maxfev", "maxfun"], "evaluations"),
     **dict.fromkeys(["tol", "ftol", "fatol"], "tolerance"),
     "disp": "progress",
+    "rng": "seed",
 }
 _CAPS = {
     "generations": "iterations",
@@ -25,11 +27,7 @@ _CAPS = {
 
 
 def _result(**fields: Any) -> Any:
-    from scipy.optimize import OptimizeResult
-
-    result = OptimizeResult()
-    result.update(fields)
-    return result
+    return scipy.optimize.OptimizeResult(fields)  # type: ignore[call-arg]
 
 
 def _watcher(callback: Callable[..., Any]) -> Callable[[Status], bool]:
@@ -50,15 +48,15 @@ def _watcher(callback: Callable[..., Any]) -> Callable[[Status], bool]:
 
 def _translated(options: dict[str, Any]) -> dict[str, Any]:
     """The options of `fastga.minimize`. Others get a warning, as from SciPy's own methods."""
-    from scipy.optimize import OptimizeWarning
-
     ours: dict[str, Any] = {"early_stop": True}
     for name, value in options.items():
         our_name = _OUR_NAMES.get(name, name)
         if value is None or (our_name in _CAPS and value == np.inf):
             continue
         if our_name not in (*Options.__annotations__, "vectorized"):
-            warnings.warn(f"Unknown solver options: {name}", OptimizeWarning, stacklevel=4)
+            warnings.warn(
+                f"Unknown solver options: {name}", scipy.optimize.OptimizeWarning, stacklevel=4
+            )
         elif name != "tol" or our_name not in ours:  # a method's own tolerance overrides `tol`
             ours[our_name] = value
     return ours

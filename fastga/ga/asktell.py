@@ -42,14 +42,8 @@ class Optimizer:
         **options: Unpack[SchemeOptions],
     ) -> None:
         check_names(options, SchemeOptions.__annotations__)
-        monitor = self._monitor = Monitor(seed=seed, maximize=maximize)
-        self._search = Evolution(
-            space,
-            Scheme.of(space, **options),
-            monitor.seed,
-            maximize=maximize,
-            threads=monitor.threads,
-        )
+        self._monitor = Monitor(seed=seed, maximize=maximize)
+        self._search = Evolution(space, Scheme.of(space, **options), self._monitor, maximize)
         self._asked = False
         self._offspring: Population | None = None
         self._unreported: list[float] = []
@@ -58,13 +52,13 @@ class Optimizer:
     def ask(self) -> np.ndarray:
         """The points to score next, one in each row. They stay the same until `tell`."""
         self._asked = True
-        return self._search.space.decode(self._bred().children)
+        return self._search.space.decode(self._children().children)
 
     def tell(self, scores: ArrayLike) -> None:
         """Give the score of each row of the last `ask`. NaN marks a failure, and ranks last."""
         if not self._asked:
             raise RuntimeError("each tell() needs an ask() before it")
-        offspring = self._bred()
+        offspring = self._children()
         checked = as_scores(scores, offspring.size)
         self._asked, self._offspring = False, None
         offspring.child_costs[:] = -checked if self._search.maximize else checked
@@ -93,7 +87,7 @@ class Optimizer:
         if state:
             checkpoint.restore(state, self._search)
 
-    def _bred(self) -> Population:
+    def _children(self) -> Population:
         self._offspring = self._offspring or self._search.breed()
         return self._offspring
 

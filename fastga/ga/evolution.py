@@ -8,10 +8,12 @@ from fastga.ga.codes import SAMPLING
 from fastga.ga.populations.base import Population
 from fastga.ga.populations.cma_es.population import CmaPopulation
 from fastga.ga.populations.genetic.population import GeneticPopulation
+from fastga.ga.populations.genetic.reference import ReferencePopulation
 from fastga.ga.populations.shade.population import ShadePopulation
 from fastga.ga.populations.summary import Summary, summarise_in_numpy
 from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Space
+from fastga.run import Monitor
 
 MIN_GAIN = 1e-10  # a smaller relative improvement does not keep a search going
 ROUNDING = 1e-13  # a smaller relative spread of costs is rounding error
@@ -30,19 +32,10 @@ class Evolution:
     population: Population
     """The last generation that was accepted."""
 
-    def __init__(
-        self,
-        space: Space,
-        scheme: Scheme,
-        seed: int,
-        *,
-        maximize: bool = False,
-        threads: int = 1,
-        tolerance: float = 0.0,
-    ) -> None:
-        self.space, self.scheme, self.maximize = space, scheme, maximize
-        self._threads, self._tolerance = threads, tolerance
-        self._key = int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]) >> 2
+    def __init__(self, space: Space, scheme: Scheme, monitor: Monitor, maximize: bool) -> None:
+        self.space, self.scheme, self.maximize, self.tolerance = space, scheme, maximize, 0.0
+        self._threads = monitor.threads
+        self._key = int(np.random.SeedSequence(monitor.seed).generate_state(1, np.uint64)[0]) >> 2
         self.generation, self.evaluations, self.restarts = -1, 0, -1
         self.best, self.best_genome = math.nan, np.zeros(space.genes, space.dtype)
 
@@ -111,10 +104,8 @@ class Evolution:
         size, operators = size or usual, self.scheme.operators
         if operators is None:
             return (CmaPopulation if kind == "cma_es" else ShadePopulation)(self.space, size)
-        compiled = self.scheme.backend == "numba"
-        return GeneticPopulation(
-            self.space, size, operators, self.maximize, compiled, self._threads
-        )
+        genetic = GeneticPopulation if self.scheme.backend == "numba" else ReferencePopulation
+        return genetic(self.space, size, operators, self.maximize, self._threads)
 
     def _next_restart(self) -> int:
         """Populations without a finite cost are not counted, so that they do not grow."""
@@ -164,7 +155,7 @@ class Evolution:
             self.check_found()
 
     def _improves(self, cost: float, other: float) -> bool:
-        return cost + MIN_GAIN * abs(cost) + self._tolerance < other
+        return cost + MIN_GAIN * abs(cost) + self.tolerance < other
 
     def _is_incumbent(self, cost: float, genome: np.ndarray) -> bool:
         """Near a cost of 0 no relative test can tell, so the points are compared too."""
@@ -179,6 +170,6 @@ class Evolution:
     def _is_flat(self, summary: Summary) -> bool:
         """Whether the costs are too alike to lead to a better point, unless most are NaN."""
         low, _, high = summary
-        spread = max(ROUNDING * abs(low), MIN_PROMISE * (low - self.best), self._tolerance)
+        spread = max(ROUNDING * abs(low), MIN_PROMISE * (low - self.best), self.tolerance)
         costs = self.population.costs
         return high - low <= spread < math.inf and 2 * int(np.isnan(costs).sum()) <= len(costs)

@@ -33,10 +33,8 @@ def begin(
 ) -> Evolution:
     """A new search, or the one in the monitor's checkpoint. `identity` describes the problem."""
     state = monitor.resume([*identity, *checkpoint.identity(space, scheme, limits, maximize)])
-    tolerance = limits.tolerance if limits.early_stop else 0.0
-    search = Evolution(
-        space, scheme, monitor.seed, maximize=maximize, threads=monitor.threads, tolerance=tolerance
-    )
+    search = Evolution(space, scheme, monitor, maximize)
+    search.tolerance = limits.tolerance if limits.early_stop else 0.0
     if state is not None:
         checkpoint.restore(state, search, limits)
     return search

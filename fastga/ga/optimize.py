@@ -133,19 +133,20 @@ def _check_same_function(search: Evolution, evaluate: Evaluate, monitor: Monitor
     Neither a function's name nor its code says what it computes, so two saved points are scored
     again. A function that disagrees with itself as well is noisy, and cannot be checked.
     """
+
+    def cost(genome: np.ndarray) -> float:
+        evaluate(np.array([genome]), out := np.empty(1))
+        return float(out[0])
+
     population = search.population
     worst = np.nan_to_num(population.costs, nan=-math.inf).argmax()
     best = search.best_genome if search.best == search.best else population.parents[worst]
-    genomes = np.array([best, population.parents[worst]])
-    saved, fresh = np.array([search.best, population.costs[worst]]), np.empty((2, 2))
-    for row in range(2):
-        for again in range(2):
-            if not evaluate(genomes[row : row + 1], fresh[row, again : again + 1]):
-                return
-            if np.isclose(fresh[row, 0], saved[row], 1e-9, 0, equal_nan=True):
-                break
-        else:
-            if np.array_equal(fresh[row, :1], fresh[row, 1:], equal_nan=True):
+    for genome, saved in (
+        (best, search.best),
+        (population.parents[worst], population.costs[worst]),
+    ):
+        if not np.isclose(first := cost(genome), saved, 1e-9, 0, equal_nan=True):
+            if np.array_equal(first, cost(genome), equal_nan=True) and not monitor.stopped():
                 raise ValueError(
                     f"{monitor.checkpoint} is the checkpoint of another problem: "
                     "the function does not give the scores that it holds"

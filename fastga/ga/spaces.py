@@ -13,7 +13,7 @@ from fastga.ops.arguments.tours import as_tours, check_permutations
 from fastga.reference.genes import decoded
 
 MAX_GENES = 2**31 - 2
-WIDE = 1e3  # a wider range may stand for "unbounded", and says nothing of the scale of a variable
+WIDE = 1e3  # a wider range says nothing of the scale of a variable
 _EXCHANGES = ("uniform", "one_cut", "multi_cut")
 
 
@@ -28,12 +28,15 @@ class Space(ABC):
     """The lower and the upper bounds of the variables, as two rows."""
     bits: int | None = None
     wide = False
-    """Whether some variable's range is far above `WIDE`."""
+    """Whether some variable's range is so large that it may stand for "unbounded"."""
     resolution: float | np.ndarray = 0.0
     """For each gene, a difference that is as good as none."""
     crossovers: tuple[str, ...]
     mutations: tuple[str, ...]
     """The operators that fit. The first is the default."""
+
+    def __init__(self, n: int) -> None:
+        self.n = self.genes = whole("n", n, 1, MAX_GENES)
 
     def __len__(self) -> int:
         return self.n
@@ -78,9 +81,6 @@ class Binary(Space):
     dtype = np.uint8
     crossovers, mutations = _EXCHANGES, ("flip",)
 
-    def __init__(self, n: int) -> None:
-        self.n = self.genes = whole("n", n, 1, MAX_GENES)
-
     def sample(self, rng: np.random.Generator, size: int) -> np.ndarray:
         return rng.integers(2, size=(size, self.genes), dtype=np.uint8)
 
@@ -98,9 +98,6 @@ class Permutation(Space):
     dtype = np.int32
     crossovers, mutations = ("ox", "pmx", "cx"), ("inversion", "swap")
 
-    def __init__(self, n: int) -> None:
-        self.n = self.genes = whole("n", n, 1, MAX_GENES)
-
     def sample(self, rng: np.random.Generator, size: int) -> np.ndarray:
         tours = np.tile(np.arange(self.n, dtype=np.int32), (size, 1))
         return rng.permuted(tours, axis=1, out=tours)
@@ -114,7 +111,7 @@ class Permutation(Space):
 class _Box(Space):
     def __init__(self, bounds: Any, integers: bool) -> None:
         self.limits = as_bounds(bounds, integers)
-        self.n = self.genes = self.limits.shape[1]
+        super().__init__(self.limits.shape[1])
         self._span = self.limits[1] - self.limits[0]
         self.wide = self._span.max() > 100 * WIDE
 

@@ -1,7 +1,7 @@
 """When a search ends, apart from the clock, the callback and Ctrl-C, which its monitor watches."""
 
 import math
-from typing import TypedDict
+from typing import TypedDict, Unpack
 
 from fastga.checks import number, whole
 from fastga.ga.evolution import Evolution
@@ -30,25 +30,16 @@ def _count(name: str, value: int | None, least: int) -> float:
 
 
 class Limits:
-    def __init__(
-        self,
-        monitor: Monitor,
-        *,
-        generations: int | None = None,
-        evaluations: int | None = None,
-        patience: int | None = None,
-        unchanged: int | None = None,
-        tolerance: float | None = None,
-        early_stop: bool = False,
-    ) -> None:
-        self.generations = _count("generations", generations, 0)
-        self.evaluations = _count("evaluations", evaluations, 1)
-        self.patience = _count("patience", patience, 1)
-        self.unchanged = _count("unchanged", unchanged, 1)
+    def __init__(self, monitor: Monitor, **options: Unpack[LimitOptions]) -> None:
+        self.generations = _count("generations", options.get("generations"), 0)
+        self.evaluations = _count("evaluations", options.get("evaluations"), 1)
+        self.patience = _count("patience", options.get("patience"), 1)
+        self.unchanged = _count("unchanged", options.get("unchanged"), 1)
+        tolerance = options.get("tolerance")
         self.tolerance = 0.0 if tolerance is None else number("tolerance", tolerance, 0)
         self.watching = min(self.patience, self.unchanged) < math.inf
         self._capped = min(self.generations, self.evaluations, monitor.time_limit) < math.inf
-        self.early_stop = bool(early_stop) or not (self.watching or self._capped)
+        self.early_stop = options.get("early_stop") or not (self.watching or self._capped)
         self._has_target = monitor.target is not None
         # The best cost ever and a generation's best cost, each with the generation that set it.
         self.marks: tuple[float, ...] = (math.inf, 0, math.nan, 0)

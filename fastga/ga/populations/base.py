@@ -7,11 +7,13 @@ import numpy as np
 from fastga.ga.populations.summary import Summary
 from fastga.ga.spaces import Space
 
+Step = Callable[[int], object]
+
 
 class Population:
     """Parents, their children, and the costs of both. Arrays are filled, never replaced."""
 
-    steps: list[Callable[[int], object]]
+    steps: list[Step]
     """Called in turn with a generation's key, these fill `children` and change no saved state."""
     survive: Callable[[], Summary]
     """Makes the next parents, once `child_costs` is filled."""

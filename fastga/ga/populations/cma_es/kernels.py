@@ -79,20 +79,15 @@ def breed(
 
 @inline
 def _weigh_pairs(
-    order: np.ndarray,
-    costs: np.ndarray,
-    weights: np.ndarray,
-    z: np.ndarray,
-    in_mean: np.ndarray,
-    in_covariance: np.ndarray,
+    order: np.ndarray, costs: np.ndarray, weights: np.ndarray, z: np.ndarray, out: np.ndarray
 ) -> None:
-    """Each pair's signed weight in the new mean, and its weight in the rank-mu update.
+    """Write two rows: each pair's signed weight in the mean, and its weight in the covariance.
 
     The better side of each pair takes the next positive weight, and the worse side the next
     negative one. If both sides could enter the mean they would cancel, and sigma would shrink.
     """
     pairs, n = z.shape
-    winners, losers = 0, pairs
+    in_mean, in_covariance, winners, losers = out[0], out[1], 0, pairs
     for pair in range(pairs):
         in_mean[pair] = np.nan  # until its better side is met
     for child in order:
@@ -127,7 +122,7 @@ def survive(
     in_mean, in_covariance, total = scratch[0][:pairs], scratch[1][:pairs], scratch[2][:n]
     mean, sigma_path, path = vectors[MEAN], vectors[SIGMA_PATH], vectors[COVARIANCE_PATH]
     c_sigma, c_c, c_1, mu_eff = rates[C_SIGMA], rates[C_C], rates[C_1], rates[MU_EFF]
-    _weigh_pairs(order, costs, weights, z, in_mean, in_covariance)
+    _weigh_pairs(order, costs, weights, z, scratch)
 
     combine(z, in_mean, total)
     _blend(1 - c_sigma, sigma_path, np.sqrt(c_sigma * (2 - c_sigma) * mu_eff), total)

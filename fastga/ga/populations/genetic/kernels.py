@@ -7,23 +7,7 @@ the two rows of `work` are twice as long as the population.
 import numpy as np
 from numba import prange
 
-from fastga.ga.codes import (
-    ARITHMETIC,
-    COMPETE,
-    CROSSING,
-    FLIP,
-    INVERSION,
-    MUTATING,
-    ONE_CUT,
-    PAIRING,
-    ROULETTE,
-    SELECTING,
-    STEP,
-    SWAP,
-    TOP,
-    UNCHANGED,
-    UNIFORM,
-)
+from fastga.ga import codes
 from fastga.ga.populations.summary import Summary, summarise
 from fastga.jit import inline, kernel
 from fastga.jit.parallel import parallel, share
@@ -52,17 +36,17 @@ def select(
     key: int,
 ) -> None:
     """Pick the parents. Picks 2p and 2p + 1 are mates."""
-    size, stream = len(picks), draw(key, SELECTING)
+    size, stream = len(picks), draw(key, codes.SELECTING)
     numbers, marks, best = scratch[:size], work[0][:size], work[1]
-    if kind == PAIRING:
+    if kind == codes.PAIRING:
         for i in range(size):
             numbers[i] = unit(draw(stream, i))
         sort_draws(numbers, marks, picks)
-    elif kind == ROULETTE:
+    elif kind == codes.ROULETTE:
         build_wheel(costs, maximizing, numbers)
         for i in range(size):
             picks[i] = first_above(numbers, unit(draw(stream, i)))
-    elif kind == TOP:
+    elif kind == codes.TOP:
         mark_best(costs, k, numbers, marks)
         list_marked(marks, True, best)
         for i in range(size):
@@ -108,12 +92,12 @@ def cross_tours(
     for part in prange(parts):
         scratch = np.empty(scratch_size(n), np.int32)
         for pair in share(part, parts, len(chosen)):
-            stream = draw(draw(key, CROSSING), pair)
+            stream = draw(draw(key, codes.CROSSING), pair)
             a, b = parents[picks[2 * pair]], parents[picks[2 * pair + 1]]
             first, second = children[2 * pair], children[2 * pair + 1]
             chosen[pair] = first_above(shares, unit(draw(stream, 0)))
             kind = kinds[chosen[pair]]
-            if kind == UNCHANGED:
+            if kind == codes.UNCHANGED:
                 copy_row(a, first)
                 copy_row(b, second)
             else:
@@ -136,18 +120,18 @@ def cross_genes(
     """As `cross_tours`, for bits, integers and reals. `cuts` and `mask` are working space."""
     n = parents.shape[1]
     for pair in range(len(chosen)):
-        stream = draw(draw(key, CROSSING), pair)
+        stream = draw(draw(key, codes.CROSSING), pair)
         a, b = parents[picks[2 * pair]], parents[picks[2 * pair + 1]]
         first, second = children[2 * pair], children[2 * pair + 1]
         chosen[pair] = first_above(shares, unit(draw(stream, 0)))
         kind = kinds[chosen[pair]]
-        if kind == UNIFORM:
+        if kind == codes.UNIFORM:
             _random_mask(stream, mask, n)
             uniform_rows(a, b, mask, first, second)
-        elif kind == ARITHMETIC:
+        elif kind == codes.ARITHMETIC:
             arithmetic_rows(a, b, unit(draw(stream, 1)), first, second)
         else:
-            count = 0 if kind == UNCHANGED else 1 if kind == ONE_CUT else len(cuts)
+            count = 0 if kind == codes.UNCHANGED else 1 if kind == codes.ONE_CUT else len(cuts)
             for cut in range(count):
                 cuts[cut] = 1 + below(draw(stream, 1 + cut), n - 1)
             cut_rows(a, b, cuts[:count], mask, first, second)
@@ -157,14 +141,14 @@ def cross_genes(
 def _mutate_site(
     kind: int, genome: np.ndarray, site: int, bits: np.uint64, step: float, bounds: np.ndarray
 ) -> None:
-    if kind == FLIP:
+    if kind == codes.FLIP:
         genome[site] = 1 - genome[site]
-    elif kind == STEP:
+    elif kind == codes.STEP:
         integers = isinstance(genome[site], np.int64)
         step_gene(genome, site, step * (2 * unit(bits) - 1), bounds, integers)
-    elif kind == SWAP:
+    elif kind == codes.SWAP:
         swap_row(genome, *_two_sites(site, bits, len(genome)))
-    elif kind == INVERSION:
+    elif kind == codes.INVERSION:
         lo, hi = _two_sites(site, bits, len(genome))
         for i in range((hi - lo + 1) // 2):
             swap_row(genome, np.uint64(lo + i), np.uint64(hi - i))  # type: ignore[arg-type]
@@ -190,10 +174,10 @@ def mutate(
     """
     n = children.shape[1]
     for row in range(len(children)):
-        chosen[row] = UNCHANGED
+        chosen[row] = codes.UNCHANGED
         if not len(gaps) and crossed[row >> 1] != uncrossed:
             continue
-        stream = draw(draw(key, MUTATING), row)
+        stream = draw(draw(key, codes.MUTATING), row)
         chosen[row] = first_above(shares, unit(draw(stream, 0)))
         kind, site = kinds[chosen[row]], -1
         for turn in range(n if len(gaps) else 1):
@@ -219,7 +203,7 @@ def survive(
     """
     size = len(parents)
     marks, arrivals, places = work[0], work[1][:size], work[1][size:]
-    if elite == COMPETE:
+    if elite == codes.COMPETE:
         mark_best(costs, size, scratch, marks)
     else:
         mark_best(costs[:size], size - elite, scratch, marks[:size])

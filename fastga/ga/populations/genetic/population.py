@@ -8,62 +8,57 @@ import numpy as np
 
 from fastga.ga import codes
 from fastga.ga.operators import Mix, Operators
-from fastga.ga.populations.base import Population
-from fastga.ga.populations.genetic import kernels, reference
+from fastga.ga.populations.base import Population, Step
+from fastga.ga.populations.genetic import kernels
+from fastga.ga.populations.summary import Summary
 from fastga.ga.spaces import Permutation, Space
 
 
 class GeneticPopulation(Population):
     def __init__(
-        self,
-        space: Space,
-        size: int,
-        rules: Operators,
-        maximize: bool,
-        compiled: bool,
-        threads: int,
+        self, space: Space, size: int, rules: Operators, maximize: bool, threads: int
     ) -> None:
         super().__init__(space, np.empty((size, space.genes), space.dtype))
-        n, tours = space.genes, isinstance(space, Permutation)
-        self.patience = max(100, (2 * n * n if tours else 20 * n) // size)
-        self._sign = -1.0 if maximize else 1.0
+        n, rate = space.genes, rules.mutation_rate
+        self.patience = max(100, (2 * n * n if isinstance(space, Permutation) else 20 * n) // size)
+        self._rules, self._maximize, self._threads = rules, maximize, threads
+        self._selection = codes.SELECTIONS.get(str(rules.selection), codes.UNCHANGED)
+        self._crossovers = _coded(rules.crossover, codes.CROSSOVERS, rules.crossover_rate)
+        self._mutations = _coded(rules.mutation, codes.MUTATIONS, 1.0)
+        self._gaps = np.empty(0) if rate is None else 1 - np.full(n, 1 - rate).cumprod()
+        self._elite = codes.COMPETE if rules.survival == "compete" else rules.elitism
         self._picks = np.empty(size, np.int64)
+        # Which operator of its mix each pair, and each child, drew.
         self._crossed, self._mutated = np.empty(size // 2, np.int64), np.empty(size, np.int64)
-        backend = kernels if compiled else reference
-        spare = np.empty(2 * size), np.empty((2, 2 * size), np.int64)
 
+        select, cross, mutate, self.survive = self._built_in_steps()
         if callable(rules.selection):
-            self.steps = [partial(self._users_selection, rules.selection)]
-        else:
-            rule = codes.SELECTIONS[rules.selection], rules.selection_size, maximize
-            self.steps = [partial(backend.select, *rule, self.costs, *spare, self._picks)]
-
-        if not compiled:
-            cross = partial(reference.cross, rules.cuts)
-        elif tours:
-            cross = partial(kernels.cross_tours, 2 * size * n, threads=threads)
-        else:
-            cross = partial(
-                kernels.cross_genes, np.empty(rules.cuts, np.int64), np.empty(n + 64, np.uint8)
-            )
-        mix = _coded(rules.crossover, codes.CROSSOVERS, rules.crossover_rate)
-        self.steps.append(
-            partial(cross, self.parents, self._picks, *mix, self._crossed, self.children)
-        )
+            select = partial(self._users_selection, rules.selection)
+        self.steps = [select, cross]
         self._add_users(rules.crossover, self._users_crossover)
-
-        if rules.mutation_rate != 0:
-            mix = _coded(rules.mutation, codes.MUTATIONS, 1.0)
-            rate = rules.mutation_rate
-            gaps = np.empty(0) if rate is None else 1 - np.full(n, 1 - rate).cumprod()
-            how = *mix, gaps, rules.step, space.limits
-            whom = self._crossed, len(rules.crossover), self._mutated, self.children
-            self.steps.append(partial(backend.mutate, *how, *whom))
+        if rate != 0:
+            self.steps.append(mutate)
             self._add_users(rules.mutation, self._users_mutation)
 
-        elite = codes.COMPETE if rules.survival == "compete" else rules.elitism
-        self.survive = partial(
-            backend.survive, elite, self.parents, self.children, self.all_costs, *spare
+    def _built_in_steps(self) -> tuple[Step, Step, Step, Callable[[], Summary]]:
+        """Selection, crossover, mutation and survival."""
+        size, n, rules = self.size, self.space.genes, self._rules
+        workspace = np.empty(2 * size), np.empty((2, 2 * size), np.int64)
+        if isinstance(self.space, Permutation):
+            cross = partial(kernels.cross_tours, 2 * size * n, threads=self._threads)
+        else:
+            cuts, mask = np.empty(rules.cuts, np.int64), np.empty(n + 64, np.uint8)
+            cross = partial(kernels.cross_genes, cuts, mask)
+        selection = self._selection, rules.selection_size, self._maximize
+        mutation = *self._mutations, self._gaps, rules.step, self.space.limits
+        parents, children, crossed = self.parents, self.children, self._crossed
+        return (
+            partial(kernels.select, *selection, self.costs, *workspace, self._picks),
+            partial(cross, parents, self._picks, *self._crossovers, crossed, children),
+            partial(
+                kernels.mutate, *mutation, crossed, len(rules.crossover), self._mutated, children
+            ),
+            partial(kernels.survive, self._elite, parents, children, self.all_costs, *workspace),
         )
 
     def _add_users(self, mix: Mix, apply: Callable[..., None]) -> None:
@@ -71,7 +66,7 @@ class GeneticPopulation(Population):
 
     def _users_selection(self, select: Callable[..., Any], key: int) -> None:
         rng = np.random.default_rng((key, codes.SELECTING))
-        picks = np.asarray(select(self._sign * self.costs, rng))
+        picks = np.asarray(select(self.costs * (-1 if self._maximize else 1), rng))
         if picks.shape != (self.size,) or picks.dtype.kind not in "iu":
             raise ValueError(f"selection must return {self.size} positions in the population")
         if picks.min() < 0 or picks.max() >= self.size:
