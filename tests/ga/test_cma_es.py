@@ -63,7 +63,9 @@ def test_samples_are_mirrored_standard_normals():
 def test_samples_have_the_learnt_covariance():
     population, root = centred(size=60_000), np.random.default_rng(0).normal(size=(20, N))
     population.covariance[:] = np.tril(root.T @ root)
+    population.vectors[kernels.COVARIANCE_PATH] = 1
     assert population.review()
+    assert population.sigma * population.vectors[kernels.COVARIANCE_PATH] == pytest.approx(1e-3)
     np.testing.assert_allclose(np.cov(breed(population, 1).T / 1e-3), root.T @ root, atol=0.6)
     assert population.covariance.trace() == pytest.approx(N)  # the scale has moved into sigma
     np.testing.assert_allclose(
@@ -157,6 +159,14 @@ def test_a_rotated_ellipsoid_costs_what_an_upright_one_does():
     rotated = median_evaluations(stats.ortho_group.rvs(20, random_state=0))
     assert rotated == pytest.approx(median_evaluations(np.eye(20)), rel=0.1)
     assert rotated < 15_000
+
+
+def test_the_first_mean_ignores_infeasible_points():
+    population = centred()
+    population.children[:] = np.random.default_rng(0).uniform(-1, 1, (20, N))
+    population.child_costs[:] = np.where(np.arange(20) == 5, 1, np.inf)
+    population.initialise()
+    assert population.vectors[kernels.MEAN] == pytest.approx(population.children[5])
 
 
 def test_infeasible_children_shorten_the_steps_and_leave_the_mean():

@@ -65,14 +65,10 @@ def test_a_long_crawl_along_a_valley_is_not_cut_off():
 
 def test_a_restart_that_lags_far_behind_is_given_up():
     """The first population is flat. The second improves for ever, and never catches up."""
-    optimizer, rng, sizes = (
-        fastga.Optimizer(Real([(0, 1)] * 3), seed=1),
-        np.random.default_rng(0),
-        [],
-    )
+    optimizer, sizes = fastga.Optimizer(Real([(0, 1)] * 3), seed=1), []
     for generation in range(1, 200):
         sizes.append(size := len(optimizer.ask()))
-        optimizer.tell(np.zeros(size) if size == sizes[0] else 1 + rng.random(size) / generation)
+        optimizer.tell(np.zeros(size) if size == sizes[0] else 999 - generation + np.arange(size))
     first, second, *later = (sizes.count(size) * size for size in sorted(set(sizes)))
     assert later and 5 * first < second < 8 * first
 
@@ -105,3 +101,6 @@ def test_early_stop_makes_a_limit_a_cap():
 def test_a_tolerance_ends_the_search_sooner():
     rough = run(squares, CUBE, tolerance=1e-6)
     assert rough.fun < 1e-6 and rough.nfev < run(squares, CUBE).nfev / 1.5
+    gains = iter(np.arange(10**4) * -1e-9)  # without a tolerance, these would keep it going
+    creeping = run(lambda p: np.full(len(p), next(gains)), Binary(5), tolerance=1e-3)
+    assert (creeping.stop_reason, creeping.nit) == ("converged", 504)

@@ -117,15 +117,21 @@ def test_scaling_the_costs_and_moving_the_box_change_nothing():
     np.testing.assert_allclose(run(1e6, 50) - 50, run(1, 0), atol=1e-8)
 
 
-def test_principal_axes_follow_a_rotated_valley():
-    rotation = stats.ortho_group.rvs(6, random_state=0)
+def test_a_share_of_children_cross_along_the_principal_axes():
+    rng, rotation = np.random.default_rng(0), stats.ortho_group.rvs(4, random_state=0)
+    points = (rng.normal(size=(2000, 4)) * [1, 2, 4, 8]) @ rotation
+    population = started(points, rng.random(2000), Real([(-999, 999)] * 4))
+    population.review()
+    population.memory[:, 1], population.success[:] = -1, (0.1, 0.3)  # one coordinate is crossed
+    children, _, _, rotated = breed(population, 1)
+    assert rotated.mean() == pytest.approx(0.75, abs=0.03)
+    axes = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2]
+    moves = (children - points)[rotated == 1] @ axes.T
+    assert ((abs(moves) > 1e-9).sum(axis=1) == 1).all()
 
-    def ellipsoid(points):
-        return np.square((points - 1) @ rotation) @ np.logspace(0, 6, 6)
-
-    space, options = Real([(-5, 5)] * 6), {"vectorized": True, "target": 1e-8}
-    runs = [fastga.minimize(ellipsoid, space, seed=seed, **options) for seed in range(9)]
-    assert max(run.nfev for run in runs) < 5000
+    population.child_costs[:] = np.where(rotated, 9, -1)  # only the other children succeed
+    population.survive()
+    assert population.success == pytest.approx([0.19, 0.27])
 
 
 def test_an_integer_child_is_never_a_copy_of_its_parent():
