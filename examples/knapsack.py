@@ -1,4 +1,4 @@
-"""A knapsack, by ask and tell: the loop and the scoring are ours."""
+"""A knapsack, by ask and tell: this program runs the loop and scores the points."""
 
 import numpy as np
 

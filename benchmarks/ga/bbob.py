@@ -18,7 +18,7 @@ INSTANCES = {
 BUDGET = 1000  # evaluations for each dimension
 
 
-class Spent(BaseException):
+class Finished(BaseException):
     """Ends a run from inside the function. No library catches it."""
 
 
@@ -33,10 +33,10 @@ def share_reached(name, number, instance, n, budget):
         score = problem(x)
         best, left = min(best, score - optimum), left - 1
         if not left or best <= TARGETS[-1]:
-            raise Spent
+            raise Finished
         return score
 
-    with suppress(Spent):
+    with suppress(Finished):
         for seed in itertools.count(1000 * number + 100 * instance):
             MINIMISERS[name](func, n, seed)
     return (best <= TARGETS).mean()

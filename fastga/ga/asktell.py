@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from fastga.ga import checkpoint
 from fastga.ga.evolution import Evolution
 from fastga.ga.fitness.objective import as_scores
-from fastga.ga.loop import SLICE, record
+from fastga.ga.loop import REPORT_SECONDS, record
 from fastga.ga.optimize import check_names
 from fastga.ga.populations.base import Population
 from fastga.ga.result import OptimizeResult
@@ -95,4 +95,4 @@ class Optimizer:
         if self._unreported:
             record(self._search, self._monitor, np.reshape(self._unreported, (-1, 3)))
             self._unreported.clear()
-        self._due = self._monitor.seconds + SLICE
+        self._due = self._monitor.seconds + REPORT_SECONDS

@@ -1,4 +1,4 @@
-"""The numbers by which kernels know the operators, and the random stream of each step."""
+"""The integer codes of the operators in kernels, and the random stream of each step."""
 
 from fastga.ops.permutation_rows import CX, OX, PMX
 

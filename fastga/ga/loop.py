@@ -20,7 +20,7 @@ Evaluate = Callable[[np.ndarray, np.ndarray], int]
 If the search must stop, that may be fewer than all; the other costs are then NaN.
 """
 
-SLICE = 0.01  # seconds between two reports to the monitor, each of which costs several generations
+REPORT_SECONDS = 0.01  # between reports to the monitor, each as costly as several generations
 
 
 def begin(
@@ -99,7 +99,9 @@ def evolve(
         if reason or search.best <= goal or perf_counter() >= due:
             if not (stopped := finish(reason)):
                 monitor.save(state)
-            due = 0.0 if monitor.callback else perf_counter() + min(SLICE, monitor.remaining)
+            due = (
+                0.0 if monitor.callback else perf_counter() + min(REPORT_SECONDS, monitor.remaining)
+            )
     if not cut_short:
         monitor.save(state, final=True)
 

@@ -130,8 +130,8 @@ def _optimize(
 def _check_same_function(search: Evolution, evaluate: Evaluate, monitor: Monitor) -> None:
     """Refuse a checkpoint whose scores the function does not give.
 
-    Neither a function's name nor its code says what it computes, so two saved points are scored
-    again. A function that disagrees with itself as well is noisy, and cannot be checked.
+    A function has no reliable identity, so two saved points are scored again. One that also
+    disagrees with itself is noisy, and cannot be checked.
     """
 
     def cost(genome: np.ndarray) -> float:

@@ -23,7 +23,7 @@ def evaluator(
     compiled: bool = True,
     executor: Executor | None = None,
 ) -> Evaluate:
-    """The way that suits the function. Unless `compiled`, it uses no kernel."""
+    """Choose how to call the function. Unless `compiled`, no kernel is used."""
     checks.executor(executor)
     sign, decode = -1.0 if maximize else 1.0, decoder(space, compiled)
     if executor is not None:

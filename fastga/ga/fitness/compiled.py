@@ -23,8 +23,8 @@ from fastga.ops.gene_rows import decode_row
 from fastga.ops.permutation_rows import copy_row
 from fastga.run import Monitor
 
-SLICE = 0.02  # seconds in one call, if single evaluations are no slower
-TRIALS = 3  # calls on one thread, which show whether threads are worth their compilation
+BATCH_SECONDS = 0.02  # in one compiled call, unless a single evaluation takes longer
+TRIALS = 3  # timed calls on one thread, before the parallel loop may be compiled
 
 # Numba takes globals for constants. `_loop_for` gives these a value in each copy of the two below.
 func: Any = None
@@ -36,7 +36,7 @@ def _attempt(x: np.ndarray, args: tuple[Any, ...]) -> tuple[float, bool]:
     arguments = (x,) + args  # noqa: RUF005 (Numba cannot unpack into a tuple)
     try:
         return float(func(*arguments)), False
-    except Exception:  # it would be lost in a prange loop
+    except Exception:  # a prange loop would swallow it
         return math.nan, True
 
 
@@ -44,7 +44,7 @@ def _loop(
     parts: int, genomes: np.ndarray, bounds: np.ndarray, args: Any, sign: float, costs: np.ndarray
 ) -> int:
     """Returns 1 + the position of a genome on which the function raised, or 0."""
-    failure = np.zeros(1, np.int64)  # any will do; as a reduction, it breaks Numba on Python 3.12
+    failure = np.zeros(1, np.int64)  # any failing row; a reduction breaks Numba on Python 3.12
     wrapped = [(sign, args)]  # prange takes tuples apart, and fails on nested ones
     for part in prange(parts):
         factor, data = wrapped[0]
@@ -88,7 +88,7 @@ def in_compiled_loop(objective: Objective, space: Space, sign: float, monitor: M
         try:
             failure = loop(work, genomes, bounds, args, sign, costs, threads=threads)
         except TypingError:
-            score = function(space.decode(genomes[0]), *args)  # says more plainly what is wrong
+            score = function(space.decode(genomes[0]), *args)  # a direct call has a clearer error
             if not np.isscalar(score) or np.iscomplexobj(score):
                 raise TypeError(
                     f"an @njit function must return one real number, not {score!r:.80}"
@@ -101,7 +101,7 @@ def in_compiled_loop(objective: Objective, space: Space, sign: float, monitor: M
         calls += 1
         if seconds < fastest * size:
             fastest = seconds / size
-        batch = threads * (1 + int(SLICE * size / seconds) // threads)
+        batch = threads * (1 + int(BATCH_SECONDS * size / seconds) // threads)
 
     def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
         size = len(costs)

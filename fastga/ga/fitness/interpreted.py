@@ -14,9 +14,9 @@ from fastga.ops.genes import decode_into
 from fastga.run import Monitor
 from fastga.run.remote import run_remotely
 
-POLL = 0.002  # seconds between two looks at the monitor, in the midst of a generation
+POLL = 0.002  # seconds between checks of the time limit and Ctrl-C within a generation
 FEWEST_TASKS, MOST_TASKS = 16, 1024  # in a generation on an executor, if it has so many rows
-TASK_SECONDS = 0.02  # sending a shorter task may cost more than it does
+TASK_SECONDS = 0.02  # a shorter task may take longer to send than to run
 
 Decode = Callable[[np.ndarray], np.ndarray]
 
@@ -52,7 +52,7 @@ def one_by_one(objective: Objective, decode: Decode, sign: float, monitor: Monit
                     costs[done:] = math.nan
                     break
                 due = perf_counter() + POLL
-        if isinstance(value, complex):  # NumPy's kind only warns as it is stored
+        if isinstance(value, complex):  # storing a NumPy complex only warns, so check for it
             as_score(value)
         if sign < 0:
             np.negative(costs, costs)

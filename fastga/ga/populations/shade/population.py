@@ -13,7 +13,7 @@ FIRST_SETTINGS = (0.6, 0.8)  # F and CR, until the memory has better ones
 MEMORY = 5  # generations; a longer memory adapts more slowly
 P_BEST = 0.1  # the share of the population that the others move towards; less is greedier
 MAX_ROTATED = 32  # variables; principal axes cost n² a child
-SMOOTHING = 0.3  # the weight of the newest sample in the running covariance
+AXES_SMOOTHING = 0.3  # the weight of the newest sample in the running covariance
 
 
 class ShadePopulation(Population):
@@ -56,6 +56,6 @@ class ShadePopulation(Population):
         offsets /= abs(offsets).max()
         offsets -= offsets.sum(axis=0) / len(offsets)
         scatter = np.einsum("ij,ik->jk", offsets, offsets)  # BLAS would start its threads
-        self.covariance += SMOOTHING * (scatter / scatter.trace() - self.covariance)
+        self.covariance += AXES_SMOOTHING * (scatter / scatter.trace() - self.covariance)
         axes = np.linalg.eigh(self.covariance)[1]
         self.basis[0], self.basis[1] = axes.T, axes
