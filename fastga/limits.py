@@ -13,6 +13,7 @@ MAX_CITIES = 50_000_000
 MAX_MATRIX_CITIES = 50_000
 MAX_COORDINATE = 1e100  # squares and sums stay finite
 MIN_SPAN = 1e-140  # of the coordinates, unless it is 0: squares of the gaps do not vanish
+MAX_EXACT = 2**53  # float64 holds every whole number up to this
 MAX_FILE_BYTES = 4 * 10**9  # after decompression
 MAX_TABLE_LINE_BYTES = 40 * MAX_MATRIX_CITIES
 MAX_TABLE_COLUMNS = MAX_MATRIX_CITIES + 100  # a matrix and its labels

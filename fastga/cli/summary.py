@@ -1,9 +1,12 @@
 """A result as `fastga solve` prints it: for a person, or as JSON."""
 
 import json
+import math
 
 from fastga.comparison.instances import best_known
 from fastga.comparison.trials import excess
+from fastga.metrics import EARTH_RADIUS_KM
+from fastga.problem.headings import is_on_the_sky
 from fastga.text import one_line
 from fastga.tsp.result import Result
 
@@ -34,6 +37,9 @@ def as_text(file: str, result: Result, saved: list[str], in_full: bool) -> str:
     problem, best = result.problem, best_known(result.problem)
     length = str(result.length) if problem.integral else f"{result.length:.10g}"
     facts = {"length": length + " km" * (problem.metric == "haversine")}
+    if problem.metric == "haversine" and problem.table and is_on_the_sky(problem.table.columns):
+        degrees = math.degrees(result.length / EARTH_RADIUS_KM)
+        facts["length"] = f"{degrees:.7g} degrees of arc ({length} km on the Earth)"
     if best is not None:
         facts["excess"] = f"{excess(result.length, best):.3f}% over the best known, {best}"
     facts["metric"] = problem.metric or "matrix"

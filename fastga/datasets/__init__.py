@@ -47,7 +47,7 @@ def path(name: str) -> Path:
     entry = _entry(name)
     file = entry["url"].rpartition("/")[2]
     folder = os.environ.get("FASTGA_DATA")
-    if folder and (local := Path(folder, file).expanduser()).is_file():
+    if folder and (local := Path(os.path.expanduser(folder), file)).is_file():
         return local
     return _cached(entry["url"], file, entry["sha256"])
 
@@ -67,8 +67,8 @@ def _entry(name: str) -> dict[str, str]:
 
 
 def _cached(url: str, file: str, sha256: str) -> Path:
-    cached = platformdirs.user_cache_path("fastga") / "datasets" / file
     try:
+        cached = platformdirs.user_cache_path("fastga") / "datasets" / file
         if not (cached.is_file() and hashlib.sha256(cached.read_bytes()).hexdigest() == sha256):
             content = _download(url)
             if hashlib.sha256(content).hexdigest() != sha256:
@@ -76,7 +76,7 @@ def _cached(url: str, file: str, sha256: str) -> Path:
             cached.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(cached) as copy:
                 copy.write(content)
-    except OSError as error:  # which includes the errors of requests
+    except (OSError, RuntimeError) as error:  # from requests too, or with no home directory
         raise OSError(
             f"could not fetch {url} ({error}); put {file} in a folder and set FASTGA_DATA to it"
         ) from None

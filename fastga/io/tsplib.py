@@ -10,7 +10,7 @@ import numpy as np
 
 from fastga.limits import MAX_TSPLIB_KEYWORDS, check_matrix_size
 from fastga.metrics import METRICS
-from fastga.problem import Problem
+from fastga.problem import Position, Problem
 from fastga.problem.arrays import RowError
 from fastga.problem.columns import Coordinates, Sample, Wanted, choose_coordinates
 from fastga.problem.degrees import interpret
@@ -99,12 +99,14 @@ def parse_problem(
         first_id = 1
     else:
         problem, first_id = _node_problem(entries, weights, metric, columns, path)
-    if "FIXED_EDGES_SECTION" not in entries:
-        return problem
-    ends = _node_list(entries["FIXED_EDGES_SECTION"], len(problem), first_id)
-    if len(ends) % 2:
-        raise ValueError("FIXED_EDGES_SECTION must hold pairs of nodes")
-    return problem.replace(fixed_edges=ends.reshape(-1, 2))
+    if "FIXED_EDGES_SECTION" in entries:
+        ends = _node_list(entries["FIXED_EDGES_SECTION"], len(problem), first_id)
+        if len(ends) % 2:
+            raise ValueError("FIXED_EDGES_SECTION must hold pairs of nodes")
+        problem = problem.replace(fixed_edges=Position(ends.reshape(-1, 2)))
+    if first_id:  # nodes that count from 0 are positions already
+        problem.places.nodes = range(1, len(problem) + 1)
+    return problem
 
 
 def parse_tour(text: str) -> np.ndarray:

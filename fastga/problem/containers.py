@@ -11,7 +11,7 @@ from fastga.limits import check_matrix_size, check_points_size
 from fastga.problem.arrays import Unpacked, as_array, looks_like_matrix
 from fastga.problem.headings import has_coordinates
 
-_ONE_PER_ROW = "if they really are cities, give metric='euclidean', or names= to Problem"
+_ONE_PER_ROW = "if they really are cities, give Problem their names="
 
 
 def unpack_points(points: Any, metric: str | None, one_per_row: bool) -> Unpacked:

@@ -5,15 +5,13 @@ from typing import Protocol
 import numpy as np
 
 from fastga.checks import whole
-from fastga.limits import MAX_COORDINATE, MIN_SPAN
+from fastga.limits import MAX_COORDINATE, MAX_EXACT, MIN_SPAN
 from fastga.metrics import Norm, Rounding
 from fastga.ops.arguments.costs import as_points
 from fastga.ops.distances import fill_pairs
 from fastga.ops.lengths import matrix_length, points_length
 from fastga.problem.survey import Survey, survey
 from fastga.problem.zeros import resolve_zeros
-
-_EXACT = 2**53  # float64 holds every whole number below this
 
 
 class Costs(Protocol):
@@ -52,7 +50,7 @@ class PointCosts(Costs):
 
     def length(self, tour: np.ndarray, closed: bool) -> tuple[float, bool]:
         total = points_length(tour, self._points, self._norm, self._rounding, closed)
-        return total, total < _EXACT
+        return total, total < MAX_EXACT
 
 
 class MatrixCosts(Costs):
@@ -63,7 +61,7 @@ class MatrixCosts(Costs):
         self.matrix, self.survey = self._floats, facts
         self.symmetric, self.integral = facts.symmetric, facts.integral
         self._largest = max(facts.highest, -facts.lowest)
-        rounded = values.dtype.kind in "iu" and self._largest >= _EXACT
+        rounded = values.dtype.kind in "iu" and self._largest >= MAX_EXACT
         self._exact = values.copy() if rounded else self._floats
 
     def between(self, origins: np.ndarray, destinations: np.ndarray) -> np.ndarray:
@@ -74,4 +72,6 @@ class MatrixCosts(Costs):
         assert self.survey is not None
         # With no negative cost, no partial sum exceeds the total.
         negative = self.survey.lowest < 0
-        return total, total < _EXACT and not (negative and len(tour) * self._largest >= _EXACT)
+        return total, total < MAX_EXACT and not (
+            negative and len(tour) * self._largest >= MAX_EXACT
+        )

@@ -27,8 +27,8 @@ class Problem:
     """Cities, the cost of travel between them, and the shape of the route.
 
     Give either `points`, measured by `metric`, or a `matrix` whose entry [a, b] is the cost from
-    a to b; `inf` forbids an edge and the diagonal is ignored. `zeros` says what a cost of 0 means:
-    "free", "mirror" (the cost of the reverse) or "forbidden". `start`, `end` and `fixed_edges`
+    a to b; `inf` forbids an edge and the diagonal is ignored. `zeros` says what a filler such as 0
+    means: "free", "mirror" (the reverse's cost) or "forbidden". `start`, `end` and `fixed_edges`
     refer to cities by position or by name. A float64 matrix is used in place, never written to;
     a large one is checked on `threads` threads, by default one for each core.
 
@@ -80,7 +80,7 @@ class Problem:
         if matrix is None:
             if zeros is not None:
                 raise ValueError("zeros= (--zeros) applies to a matrix, not to points")
-            one_per_row = metric == "euclidean" or names is not None or table is not None
+            one_per_row = names is not None or table is not None
             found = unpack_points(points, metric, one_per_row)
             points = found.values
             costs = PointCosts(points, "euclidean" if found.metric is None else found.metric)

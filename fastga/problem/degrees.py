@@ -55,16 +55,12 @@ def _require_plane(points: np.ndarray, sample: Sample, coordinates: Coordinates)
 
 def _could_be_degrees(points: np.ndarray) -> bool:
     """Whether the points fit on the globe in either order, and look like places on it."""
-    sizes = np.maximum(*np.abs(points.T))
     # A few wild values, such as -9999 for "unknown", do not make the others planar.
-    possible = sizes <= 360
+    possible = np.maximum(*np.abs(points.T)) <= 360
     if 4 * np.count_nonzero(possible) < 3 * len(points):
         return False
     extents = [np.abs(axis[possible]).max() for axis in points.T]
-    # A computed layout has a point a rounding error from the origin. A failed geocode is at the
-    # origin itself, or after reprojection far closer to it than this.
-    computed = ((sizes > 1e-9) & (sizes < 1e-6)).any()
-    return min(extents) <= 90 and max(extents) > _OPEN_SEA and not computed
+    return min(extents) <= 90 and max(extents) > _OPEN_SEA
 
 
 def _is_longitude_first(points: np.ndarray, sample: Sample, columns: list[int]) -> bool:

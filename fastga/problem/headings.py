@@ -46,6 +46,11 @@ def is_bare_axis(heading: str) -> bool:
     return _AXIS.fullmatch(heading.strip().casefold()) is not None
 
 
+def is_on_the_sky(headings: Sequence[object]) -> bool:
+    """Whether one of these is a right ascension, so that a length is an angle."""
+    return any({"ra", "radeg", "raj", "ascension"} & set(words(str(h))) for h in headings)
+
+
 def is_name(heading: str) -> bool:
     return any(map(_NAME.fullmatch, words(heading)[-1:]))
 

@@ -3,7 +3,7 @@
 import difflib
 import itertools
 import re
-from collections.abc import Hashable, Iterable, Set
+from collections.abc import Hashable, Iterable, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ import numpy as np
 
 from fastga.ops.arguments.tours import permutation_fault
 from fastga.problem.arrays import Names
-from fastga.problem.columns import label_key
+from fastga.problem.columns import Table, label_key
 from fastga.text import one_line
 
 _SHARED = -1  # stands for the position of a name that several cities have
@@ -36,7 +36,8 @@ class Places:
     count: int
     names: Names | None = None
     points: np.ndarray | None = None  # float64 (count, dimensions)
-    table: Any = None  # the user's own rows, to write back: a DataFrame or the table reader's Sheet
+    table: Table | None = None
+    nodes: range = range(0)  # their numbers in a TSPLIB file, which refer to them as names do
 
     def __post_init__(self) -> None:
         if self.names is not None and len(self.names) != self.count:
@@ -44,7 +45,8 @@ class Places:
 
     def label(self, city: int) -> str:
         """How a message refers to a city."""
-        return f"city {city} ({one_line(self.names[city])})" if self.names else f"city {city}"
+        called = self.names[city] if self.names else self.nodes and f"node {self.nodes[city]}"
+        return f"city {city} ({one_line(called)})" if called or self.names else f"city {city}"
 
     def find(self, city: Any, what: str) -> int:
         """The position of one city, given as the option `what`."""
@@ -55,7 +57,7 @@ class Places:
         number: Any = city if isinstance(city, Real) else None
         if number is not None and 0 <= number < self.count and number == int(number):
             position = int(number)
-            if self.names and self._by_number.get(position, position) != position:
+            if self._by_number.get(position, position) != position:
                 raise self._ambiguity(position, what)
             return position
         named = self._by_name.get(city) if number is None else self._by_number.get(number)
@@ -84,7 +86,7 @@ class Places:
                 if self._are_positions(found):
                     return found.astype(np.int32)
             values = np.array(cities if kinds <= {int, np.int32, np.int64} else [])
-        if self._are_positions(values) and not (self.names and self._by_number):
+        if self._are_positions(values) and not (len(values) and self._by_number):
             return values.astype(np.int32)
         return np.array([self.find(city, what) for city in cities], np.int32)
 
@@ -93,7 +95,7 @@ class Places:
         if isinstance(tour, Position):
             return Places(self.count).tour(tour.value)
         cities, order = _sequence(tour, "tour"), None
-        if self.names and len(cities) and isinstance(cities[0], Real):
+        if self._keys and len(cities) and isinstance(cities[0], Real):
             order = self._read_numbers(cities)
         order = self.find_all(cities, "tour") if order is None else order
         if len(order) == self.count + 1 and order[0] == order[-1]:
@@ -112,7 +114,7 @@ class Places:
         with suppress(ValueError):
             positions = Places(self.count).find_all(numbers, "tour")
         is_int32 = getattr(numbers, "dtype", None) == np.int32
-        if positions is not None and (is_int32 or 0 not in self._by_number):
+        if positions is not None and (is_int32 or self.nodes or 0 not in self._by_number):
             return positions
         if not all(map(self._by_number.__contains__, numbers)):
             return positions
@@ -126,12 +128,11 @@ class Places:
         return values.dtype.kind in "iu" and values.astype(np.uint64).max(initial=0) < self.count
 
     def _ambiguity(self, number: int, what: str) -> ValueError:
-        assert self.names is not None
         named = self._by_number[number]
-        name = str(number if named == _SHARED else self.names[named])
+        name = str(number if named == _SHARED else self._keys[named])
         return ValueError(
             f"{what}: {number} is the name of one city and the position of another, "
-            f"called {self.names[number]!r}; give names as text, such as {name!r} (--by name), "
+            f"called {self._keys[number]!r}; give names as text, such as {name!r} (--by name), "
             "or positions in fastga.Position(...) (--by position)"
         )
 
@@ -142,10 +143,14 @@ class Places:
         close = difflib.get_close_matches(label_key(unknown), known, 1)
         return f"; did you mean {known[close[0]]!r}?" if close else ""
 
+    @property
+    def _keys(self) -> Sequence[Hashable]:
+        return self.names or self.nodes
+
     @cached_property
     def _by_name(self) -> dict[Hashable, int]:
         """Each name's city. A name that is not text can be given as text too."""
-        names = self.names or ()
+        names = self._keys
         positions = dict(zip(names, itertools.count()))
         if len(positions) == len(names) and set(map(type, names)) <= {str}:
             return positions
@@ -154,7 +159,7 @@ class Places:
     @cached_property
     def _by_number(self) -> dict[Hashable, int]:
         """The city of each name that reads as a whole number: 7, 7.0, "7" or "007"."""
-        matches = enumerate(map(_WHOLE_NUMBER.fullmatch, map(str, self.names or ())))
+        matches = enumerate(map(_WHOLE_NUMBER.fullmatch, map(str, self._keys)))
         return _index((int(match[1]), city) for city, match in matches if match)
 
 

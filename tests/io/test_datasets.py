@@ -75,6 +75,15 @@ def test_a_bad_download_is_an_error_and_is_not_kept(server, tmp_path, status, me
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
+def test_with_no_home_directory_the_error_says_what_to_do(server, monkeypatch):
+    def homeless(name):
+        raise RuntimeError("Could not determine home directory.")
+
+    monkeypatch.setattr(platformdirs, "user_cache_path", homeless)
+    with pytest.raises(OSError, match=r"home directory.*FASTGA_DATA"):
+        datasets.load("tiny")
+
+
 def test_the_catalogue():
     assert datasets.best_length("berlin52") == 7542 and datasets.best_length("europe") is None
     assert len(datasets.names()) == 158

@@ -50,7 +50,7 @@ def test_degrees_are_asked_about(load, region):
 
 
 @pytest.mark.parametrize("region", ["Singapore", "the world"])
-@pytest.mark.parametrize("unknown", [0, 5.684e-14, -9999])
+@pytest.mark.parametrize("unknown", [0, 5.684e-14, 4e-8, -9999])
 def test_a_failed_geocode_does_not_make_degrees_planar(load, region, unknown):
     with pytest.raises(ValueError, match="could be degrees"):
         load([*places(region), (unknown, unknown)], ["X", "Y"])
@@ -66,7 +66,6 @@ def test_a_failed_geocode_does_not_make_degrees_planar(load, region, unknown):
         RANDOM * (5000, 50),
         RANDOM * 1e4 + (4e5, 5e6),
         np.indices((8, 8)).reshape(2, -1).T * 5,
-        [(-4e-8, 3e-8), (-28.87, 0.5), (-14.66, 43.39)],
     ],
 )
 @pytest.mark.parametrize("headings", [None, ["x", "y"], ["u", "v"]])

@@ -94,6 +94,11 @@ def test_refused(capsys, name, options, cause):
             fastga.solve(frame(name), **options)
 
 
+def test_a_length_on_the_sky_is_shown_in_degrees(capsys):
+    assert command("ra-dec.csv", GLOBE) == 0
+    assert "158.4334 degrees" in capsys.readouterr().out
+
+
 def test_a_west_heading_gives_negative_longitudes(tmp_path):
     assert command("west-heading.csv", {}, "-o", str(tmp_path / "out.geojson")) == 0
     stops = json.loads((tmp_path / "out.geojson").read_text())["features"][1:]

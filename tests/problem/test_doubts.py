@@ -33,6 +33,31 @@ def test_a_triangle_is_refused_until_its_zeros_are_explained(n, half):
     assert np.array_equal(Problem(matrix=half(full), zeros="free").matrix, half(full))
 
 
+@pytest.mark.parametrize("n", [4, 9, 300])
+@pytest.mark.parametrize("filler", [-1, -999, 1, 9999.5])
+@pytest.mark.parametrize("half", [np.tril, np.triu])
+def test_a_triangle_of_any_other_filler_is_refused_too(n, filler, half):
+    full = distances(n)
+    filled = np.where(half(full) > 0, filler, full)
+    with pytest.raises(ValueError, match=f"say what {filler} means"):
+        Problem(matrix=filled)
+    assert np.array_equal(Problem(matrix=filled, zeros="mirror").matrix, full)
+    assert np.array_equal(Problem(matrix=filled, zeros="free").matrix, filled)
+
+
+def test_minus_one_can_be_a_missing_road_and_a_large_cost_stays_a_cost():
+    roads = nx.to_numpy_array(nx.cycle_graph(30), nonedge=-1)
+    with pytest.raises(ValueError, match="'forbidden' if -1 is no road"):
+        Problem(matrix=roads)
+    assert fastga.solve(Problem(matrix=roads, zeros="forbidden")).length == 30
+    assert fastga.solve(matrix=np.where(roads < 0, 9999, roads)).length == 30
+
+
+def test_forbidding_zeros_never_rounds_a_cost():
+    with pytest.raises(ValueError, match="would round"):
+        Problem(matrix=[[0, 2**53 + 1], [1, 0]], zeros="forbidden")
+
+
 def test_the_relatives_of_a_triangle_are_refused_too():
     full, order = distances(12), np.random.default_rng(0).permutation(12)
     twins = np.ix_(*[[0, 0, *range(1, 11)]] * 2)
@@ -131,10 +156,10 @@ def test_a_dict_of_columns_is_a_table():
 def test_keys_that_could_be_headings_or_cities_are_asked_about(columns):
     with pytest.raises(ValueError, match="headings or cities"):
         Problem(columns)
-    assert Problem(columns, metric="euclidean").names == tuple(columns)
+    assert len(Problem(columns, names=columns)) == len(columns)
 
 
-@pytest.mark.parametrize("metric", [None, "manhattan", "haversine"])
+@pytest.mark.parametrize("metric", [None, "euclidean", "manhattan", "haversine"])
 @pytest.mark.parametrize("axes", [[XS, YS], (XS, YS, XS), {"a": XS, "b": YS}])
 def test_a_row_for_each_axis_is_refused(axes, metric):
     with pytest.raises(ValueError, match="transpose"):
@@ -142,7 +167,6 @@ def test_a_row_for_each_axis_is_refused(axes, metric):
 
 
 def test_few_cities_can_have_many_coordinates_or_be_called_x_and_y():
-    assert len(Problem([XS, YS], metric="euclidean")) == 2
     assert len(Problem([XS, YS], metric="manhattan", names="ab")) == 2
     assert Problem({"x": (0, 0), "y": (0, 1), "z": (1, 1)}).names == ("x", "y", "z")
 
