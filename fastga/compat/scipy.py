@@ -59,6 +59,8 @@ def _translated(options: dict[str, Any]) -> dict[str, Any]:
             )
         elif name != "tol" or our_name not in ours:  # a method's own tolerance overrides `tol`
             ours[our_name] = value
+    if isinstance(ours.get("seed"), np.random.Generator):
+        ours["seed"] = int(ours["seed"].integers(2**63))
     return ours
 
 

@@ -51,5 +51,15 @@ def load(path: str | os.PathLike[str], identity: str) -> State | None:
     if version > VERSION:
         raise ValueError(f"{path} has checkpoint format {version}: it needs a newer fastga")
     if saved_identity != identity:
-        raise ValueError(f"{path} is the checkpoint of another problem, or of other settings")
+        hint = _method_hint(state)
+        raise ValueError(f"{path} is the checkpoint of another problem, or of other settings{hint}")
     return state
+
+
+def _method_hint(state: State) -> str:
+    """What the file tells of its method, which the same call may no longer select."""
+    if "method" in state:
+        return f"; it was written with method={str(state['method'])!r}"
+    if "parents" in state and "sigma" not in state:  # a genetic algorithm, in format 1
+        return "; if population= or generations= made it a classic run, add method='classic'"
+    return ""

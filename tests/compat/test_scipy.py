@@ -105,3 +105,11 @@ def test_unknown_options_get_scipys_warning_and_no_error():
 def test_it_serves_basinhopping():
     inner = {"method": ga, "bounds": [(-2, 2)], "tol": 1e-9, "options": {"seed": 1}}
     assert basinhopping(rosen, [0, 0], niter=1, minimizer_kwargs=inner).fun < 1e-8
+
+
+def test_rng_may_be_a_generator():
+    def run(seed):
+        options = {"rng": np.random.default_rng(seed), "maxiter": 3}
+        return minimize(rosen, [0, 0], method=ga, bounds=[(-2, 2)], options=options).population
+
+    assert np.array_equal(run(1), run(1)) and not np.array_equal(run(1), run(2))

@@ -69,3 +69,16 @@ def test_another_methods_checkpoint_is_refused(tmp_path):
     fastga.minimize(distance, Binary(5), method="classic", **options)
     with pytest.raises(ValueError, match="method='classic'"):
         fastga.minimize(distance, Binary(5), **options)
+
+
+def test_a_classic_tour_run_names_the_method_that_resumes_it(tmp_path):
+    path = shutil.copy(Path(__file__).parent / "v1" / "classic-tour.npz", tmp_path)
+    points = np.random.default_rng(0).random((60, 2))
+    options = {"population": 20, "generations": 30, "checkpoint": path}
+    with np.load(path) as file:
+        history = file["history"]
+    for _ in "format 1", "format 2":
+        with pytest.raises(ValueError, match="method='classic'"):
+            fastga.solve(points, **options)
+        resumed = fastga.solve(points, method="classic", **options)
+        np.testing.assert_array_equal(resumed.history.table[: len(history)], history)

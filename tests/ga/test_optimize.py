@@ -138,11 +138,13 @@ def test_nan_ranks_last(scheme):
             fastga.minimize(lambda x: np.nan, BOX, **limit, **scheme)
 
 
-@pytest.mark.filterwarnings("ignore:Casting complex")
 @pytest.mark.parametrize("score", [None, "1", 1j, np.complex128(1j), [1.0, 2.0]])
 def test_a_score_must_be_a_number(score):
     with pytest.raises(TypeError, match="one real number"):
         fastga.minimize(lambda x: score, BOX)
+    scores = iter([1.0, score])
+    with pytest.raises(TypeError, match="one real number"):
+        fastga.minimize(lambda x: next(scores, 1.0), BOX)
 
 
 @pytest.mark.parametrize("wrap", [np.array, tuple, lambda x: np.ma.array(x)[0]])

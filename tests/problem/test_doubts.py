@@ -111,14 +111,24 @@ def test_files_ask_about_a_triangle_and_take_the_answer(tmp_path, capsys):
     assert np.array_equal(fastga.read(tmp_path / "half.atsp").matrix, np.tril(full))
 
 
-def test_adapters_take_zeros_as_their_hosts_do():
+def test_adapters_ask_about_a_triangle_of_zeros():
     half = np.triu(distances(6))
     tours = ([0, *rest, 0] for rest in itertools.permutations(range(1, 6)))
     best = min(tours, key=lambda tour: half[tour[:-1], tour[1:]].sum())
     graph = nx.DiGraph((a, b, {"weight": cost}) for (a, b), cost in np.ndenumerate(half))
-    assert elkai.DistanceMatrix(half).solve_tsp() == networkx.solve(graph) == best
+    free = Problem(matrix=half, zeros="free")
+    assert elkai.DistanceMatrix(free).solve_tsp() == networkx.solve(graph) == best
     for solver in (exact.solve_tsp_brute_force, heuristics.solve_tsp_lin_kernighan):
-        assert solver(half)[0] == best[:-1]
+        assert solver(free)[0] == best[:-1]
+        assert solver(Problem(matrix=half, zeros="mirror"))[1] == pytest.approx(
+            solver(half + half.T)[1]
+        )
+        with pytest.raises(ValueError, match=ASKED):
+            solver(half)
+        with pytest.raises(ValueError, match=r"needs fastga\.solve"):
+            solver(free.replace(closed=False))
+    with pytest.raises(ValueError, match=ASKED):
+        elkai.solve_float_matrix(half)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ def solve_tsp_dynamic_programming(
     """The shortest tour from city 0, and its length. There is no cache for `maxsize` to bound."""
     problem = host_problem(distance_matrix)
     check_connected(problem)
-    tour = held_karp(distance_matrix)
+    tour = held_karp(problem.matrix)
     return tour.tolist(), problem.length(tour)
 
 

@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
-from fastga.ga.fitness.objective import Objective, as_score
+from fastga.ga.fitness.objective import REALS, Objective, as_score
 from fastga.ga.loop import Evaluate
 from fastga.ga.spaces import Space
 from fastga.ops.genes import decode_into
@@ -39,21 +40,17 @@ def one_by_one(objective: Objective, decode: Decode, sign: float, monitor: Monit
 
     def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
         # This loop is all the overhead of a cheap function; a memoryview is the quickest to fill.
-        out, done, due = costs.data, 0, perf_counter() + POLL
+        out: Any = costs.data
+        done, due = 0, perf_counter() + POLL
         for x in decode(genomes):
             value = func(x, *args) if args else func(x)
-            try:
-                out[done] = value
-            except (TypeError, ValueError):
-                costs[done] = as_score(value)
+            out[done] = value if isinstance(value, REALS) else as_score(value)
             done += 1
             if perf_counter() > due:
                 if monitor.stopped():
                     costs[done:] = math.nan
                     break
                 due = perf_counter() + POLL
-        if isinstance(value, complex):  # storing a NumPy complex only warns, so check for it
-            as_score(value)
         if sign < 0:
             np.negative(costs, costs)
         return done

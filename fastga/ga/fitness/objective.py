@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+REALS = (float, int, np.integer, np.floating, np.bool_)  # scores that need no closer look
+
 
 @dataclass(frozen=True)
 class Objective:
@@ -44,7 +46,7 @@ def _numbers(values: list[Any]) -> np.ndarray:
 
 def as_score(value: Any) -> float:
     """One real number, which may come alone in an array or a tuple."""
-    if isinstance(value, float | int):
+    if isinstance(value, REALS):
         return float(value)
     if np.ma.is_masked(value):
         return np.nan
