@@ -64,11 +64,8 @@ def _kernels() -> None:
         ops.tour_lengths(tours, points=points, metric="haversine")
         for costs in (matrix, matrix.astype(np.int64), matrix.astype(np.int32)):
             ops.tour_lengths(tours, costs)
-        ops.pmx(tours, tours, cuts)
-        ops.ox(tours, tours, cuts)
-        ops.cx(tours, tours)
-        ops.invert(tours, cuts)
-        ops.swap(tours, cuts)
+        ops.pmx(tours, tours, cuts)  # ox and cx have the same kernel
+        ops.invert(tours, cuts)  # and so has swap
         for genes in (bits, bits.astype(np.int64), bits.astype(np.float64)):
             ops.multi_cut(genes, genes, cuts)
             ops.uniform(genes, genes, bits)
@@ -76,7 +73,6 @@ def _kernels() -> None:
             ops.step(genes, cuts[:, 0], shares, bounds)
             ops.differential(genes, genes, genes, genes, shares, bits, bounds)
         ops.arithmetic(genes, genes, shares)
-        ops.flip(bits, bits)
         ops.decode(bits, bounds)
         ops.pairing(shares)
         ops.roulette(shares, shares)

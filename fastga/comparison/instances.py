@@ -95,11 +95,11 @@ def _sources(problems: Any) -> list[tuple[Any, Any]]:
     alone = isinstance(problems, str | os.PathLike | Problem) or not np.iterable(problems)
     if alone or (hasattr(problems, "ndim") and problems.ndim < 3):
         return [(None, problems)]
-    if not isinstance(problems, Mapping):
+    if isinstance(problems, Mapping):
+        pairs = list(problems.items())
+    else:
         problems = list(problems)
-    pairs = (
-        list(problems.items()) if isinstance(problems, Mapping) else [(None, p) for p in problems]
-    )
+        pairs = [(None, problem) for problem in problems]
     first = pairs[0][1] if pairs else ""
     if not isinstance(first, str | os.PathLike | Problem | Mapping) and np.ndim(first) < 2:
         return [(None, problems)]

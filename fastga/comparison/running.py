@@ -17,9 +17,8 @@ from fastga.jit.compiling import clock
 from fastga.problem import Problem
 from fastga.run import BatchError, History
 from fastga.run.progress import ProgressBar
-from fastga.tsp.batch import ROUTE_OPTIONS
+from fastga.tsp.batch import ROUTE_OPTIONS, finished
 from fastga.tsp.reduction import obeys
-from fastga.tsp.solve import solve
 
 MAX_SEEDS = 1_000_000
 WARM_UP_SECONDS = 0.02
@@ -98,26 +97,19 @@ def _seeds(seeds: Any) -> list[int]:
     return chosen
 
 
-def _solve(problem: Problem, options: Mapping[str, Any]) -> Any:
-    result = solve(problem, **options)
-    if result.stop_reason == "interrupted":
-        raise KeyboardInterrupt
-    return result
-
-
 def _warm_up(problem: Problem, options: Mapping[str, Any]) -> None:
     """Report bad options before any long run, and keep first-use imports out of the times."""
     brief = {**options, "time_limit": WARM_UP_SECONDS, "callback": None}
     try:
-        _solve(problem, brief)
+        finished(problem, **brief)
     except Exception:  # the options are at fault only if they fail on an easy problem too
-        _solve(Problem(np.eye(3)), brief | {"initial_tour": None})
+        finished(Problem(np.eye(3)), **brief | {"initial_tour": None})
 
 
 def _trial(case: Instance, name: str, solver: Solver, seed: int, time_limit: Any) -> Trial:
     began = clock()
     if isinstance(solver, Mapping):
-        answer = _solve(case.problem, {**solver, "seed": seed})
+        answer = finished(case.problem, **solver, seed=seed)
     else:
         answer = call(solver, case.problem, seed=seed, time_limit=time_limit)
     seconds = clock() - began

@@ -6,8 +6,9 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from fastga.checks import whole
-from fastga.compat.solving import finished, host_problem
+from fastga.compat.matrices import host_problem
 from fastga.problem import Problem
+from fastga.tsp.batch import finished
 
 
 def _closed_tour(problem: Problem, runs: int) -> list[int]:

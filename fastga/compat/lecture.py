@@ -16,30 +16,23 @@ from fastga.checks import whole
 from fastga.compat.populations import cross, random_cuts, whole_numbers
 from fastga.ga import fitness
 from fastga.ga.evolution import Evolution
-from fastga.ga.loop import Evaluate, begin, evolve
+from fastga.ga.loop import Evaluate, evolve
 from fastga.ga.scheme import Scheme
-from fastga.ga.spaces import Permutation, Real, Space
+from fastga.ga.spaces import Permutation, Real
 from fastga.ga.stopping import Limits
 from fastga.ops.arguments.costs import as_matrix
-from fastga.ops.lengths import matrix_lengths
 from fastga.problem import Problem
 from fastga.run import Monitor
+from fastga.tsp.classic import tour_evaluator
 
 Children = tuple[np.ndarray, np.ndarray]
 
 
-def _tour(n: int, z: ArrayLike) -> np.ndarray:
-    tour = whole_numbers(z).ravel()  # tsp_ga's own result has shape (1, n)
-    if len(tour) != n:
-        raise ValueError(f"a tour must have n = {n} cities, not {len(tour)}")
-    return tour
-
-
-def _vector(n: int, x: ArrayLike) -> np.ndarray:
-    vector = np.asarray(x, float).ravel()
-    if len(vector) != n:
-        raise ValueError(f"a vector must have n = {n} variables, not {len(vector)}")
-    return vector
+def _row(n: int, values: ArrayLike) -> np.ndarray:
+    row = np.ravel(values)  # tsp_ga's own result has shape (1, n)
+    if len(row) != n:
+        raise ValueError(f"a tour or a vector must have n = {n} entries, not {len(row)}")
+    return row
 
 
 def _box(n: int, xrange: ArrayLike) -> Real:
@@ -49,18 +42,18 @@ def _box(n: int, xrange: ArrayLike) -> Real:
 
 
 def _mutant(operator: Callable[..., np.ndarray], n: int, z: ArrayLike) -> np.ndarray:
-    tour = _tour(n, z)
+    tour = whole_numbers(_row(n, z))
     return operator(tour, random_cuts(tour, np.random.random)).astype(int)
 
 
 def _children(operator: Callable[..., Children], n: int, z1: ArrayLike, z2: ArrayLike) -> Children:
-    first, second = cross(operator, _tour(n, z1), _tour(n, z2), np.random.random)
+    first, second = cross(operator, _row(n, z1), _row(n, z2), np.random.random)
     return first.astype(int), second.astype(int)
 
 
 def cal_s(n: int, d: ArrayLike, z: ArrayLike) -> float:
     """The length of the tour `z`, with the leg from its last city to its first."""
-    return ops.tour_lengths(_tour(n, z), d)
+    return ops.tour_lengths(whole_numbers(_row(n, z)), d)
 
 
 def mut_point(n: int, z: ArrayLike) -> np.ndarray:
@@ -90,7 +83,7 @@ def cx(n: int, z1: ArrayLike, z2: ArrayLike) -> Children:
 
 def crossover_opt(n: int, x1: ArrayLike, x2: ArrayLike) -> np.ndarray:
     """Two children as rows, each variable having been exchanged with probability ½."""
-    return np.array(ops.uniform(_vector(n, x1), _vector(n, x2), np.random.random(n) < 0.5))
+    return np.array(ops.uniform(_row(n, x1), _row(n, x2), np.random.random(n) < 0.5), float)
 
 
 def mutation_opt(n: int, x: ArrayLike, xrange: ArrayLike, dx_max: ArrayLike) -> np.ndarray:
@@ -98,7 +91,7 @@ def mutation_opt(n: int, x: ArrayLike, xrange: ArrayLike, dx_max: ArrayLike) -> 
     bounds, site = _box(n, xrange).bounds, np.random.randint(n)
     move = np.random.uniform(-1, 1) * np.broadcast_to(dx_max, n)[site]
     share = move / (np.ptp(bounds[site]) or 1.0)
-    return ops.step(_vector(n, x), site, np.clip(share, -1, 1), bounds)
+    return ops.step(_row(n, x).astype(float), site, np.clip(share, -1, 1), bounds)
 
 
 def _cross_each(func_x: Callable[..., Any], a: np.ndarray, b: np.ndarray, rng: object) -> Any:
@@ -110,32 +103,25 @@ def _mutate_each(func_m: Callable[..., Any], tours: np.ndarray, rng: object) -> 
     return whole_numbers([func_m(len(z), z) for z in tours.astype(int)])
 
 
-def _operator(
-    name: str, function: Any, compiled: dict[str, Any], row_by_row: Callable[..., Any]
-) -> Any:
+def _operator(name: str, function: Any, row_by_row: Callable[..., Any]) -> Any:
     """The loop's own name for one of the functions above; any other is called on each row."""
     if not callable(function):
         raise TypeError(f"{name} must be a function, not {function!r}")
+    compiled = {"pmx": pmx, "ox": ox, "cx": cx, "swap": mut_point, "inversion": mut_inverse}
     names = (key for key, known in compiled.items() if known is function)
     return next(names, partial(row_by_row, function))
 
 
 def _compete(
-    space: Space, evaluator: Callable[[Monitor], Evaluate], ngen: int, **options: Any
+    scheme: Scheme, evaluator: Callable[[Monitor], Evaluate], ngen: int
 ) -> tuple[Evolution, np.ndarray]:
     """Run the course's scheme. Also returns each generation's scores, the best first."""
-    scheme = Scheme.of(space, survival="compete", **options)
     monitor = Monitor(seed=int(np.random.randint(2**63 - 1, dtype=np.int64)))
     limits = Limits(monitor, generations=whole("ngen", ngen, 0))
-    scores = np.empty((ngen + 1, scheme.size))
-    search = begin(space, scheme, monitor, limits)
-
-    def keep(costs: np.ndarray) -> None:
-        scores[search.generation] = costs
-
-    evolve(search, evaluator(monitor), monitor, limits, watch=keep)
+    search, scores = Evolution(scheme, monitor), []
+    evolve(search, evaluator(monitor), monitor, limits, watch=lambda c: scores.append(c.copy()))
     search.check_found()
-    return search, np.sort(scores[1:])
+    return search, np.sort(scores)[1:]
 
 
 def tsp_ga(
@@ -152,23 +138,15 @@ def tsp_ga(
     Returns the best tour `z` of shape (1, n), its length `s` of shape (1,), and all lengths in
     `s_keep`, of shape (ngen, nparent). With the operators above, every step is compiled.
     """
-    matrix = Problem(matrix=as_matrix(d, n), zeros="free").matrix
-
-    def evaluate(tours: np.ndarray, out: np.ndarray) -> int:
-        matrix_lengths(tours.size, matrix, True, False, tours, out)
-        return len(out)
-
-    search, lengths = _compete(
+    problem = Problem(matrix=as_matrix(d, n), zeros="free")
+    scheme = Scheme(
         Permutation(n),
-        lambda _: evaluate,
-        ngen,
         population=nparent,
         crossover_rate=rate_x,
-        crossover=_operator("func_x", func_x, {"pmx": pmx, "ox": ox, "cx": cx}, _cross_each),
-        mutation=_operator(
-            "func_m", func_m, {"swap": mut_point, "inversion": mut_inverse}, _mutate_each
-        ),
+        crossover=_operator("func_x", func_x, _cross_each),
+        mutation=_operator("func_m", func_m, _mutate_each),
     )
+    search, lengths = _compete(scheme, partial(tour_evaluator, problem, problem.matrix), ngen)
     return {"z": search.solution()[None], "s": np.array([search.best]), "s_keep": lengths}
 
 
@@ -187,15 +165,9 @@ def ga_opt(
     all scores in `s_keep`, of shape (ngen, nparents).
     """
     space, objective = _box(n, xrange), fitness.Objective(func, (), False)
-
-    search, scores = _compete(
-        space,
-        partial(fitness.evaluator, objective, space),
-        ngen,
-        population=nparents,
-        crossover="uniform",
-        crossover_rate=rate_x,
-        step=dx_ratio,
+    scheme = Scheme(
+        space, method="classic", population=nparents, crossover_rate=rate_x, step=dx_ratio
     )
+    search, scores = _compete(scheme, partial(fitness.evaluator, objective, scheme), ngen)
     parents = search.points()[search.population.costs.argsort()]
     return {"x": search.solution(), "s": search.best, "x_parent": parents, "s_keep": scores}

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from fastga.compat.solving import finished
 from fastga.limits import check_matrix_size
 from fastga.problem import Position, Problem
+from fastga.tsp.batch import finished
 
 
 def solve(

@@ -43,7 +43,7 @@ class Optimizer:
     ) -> None:
         check_names(options, SchemeOptions.__annotations__)
         self._monitor = Monitor(seed=seed, maximize=maximize)
-        self._search = Evolution(space, Scheme.of(space, **options), self._monitor, maximize)
+        self._search = Evolution(Scheme(space, **options), self._monitor)
         self._asked = False
         self._offspring: Population | None = None
         self._unreported: list[float] = []
@@ -61,7 +61,7 @@ class Optimizer:
         offspring = self._children()
         checked = as_scores(scores, offspring.size)
         self._asked, self._offspring = False, None
-        offspring.child_costs[:] = -checked if self._search.maximize else checked
+        offspring.child_costs[:] = self._monitor.sign * checked
         self._unreported += self._search.accept(offspring, offspring.size)
         if self._monitor.seconds >= self._due:
             self._report()

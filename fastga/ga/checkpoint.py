@@ -12,7 +12,6 @@ from fastga.ga.methods import NUMBERS
 from fastga.ga.populations.cma_es.population import CmaPopulation
 from fastga.ga.populations.shade.population import ShadePopulation
 from fastga.ga.scheme import Scheme
-from fastga.ga.spaces import Space
 from fastga.ga.stopping import Limits
 from fastga.run.checkpoint import State
 
@@ -53,10 +52,8 @@ def state_of(search: Evolution, limits: Limits | None = None) -> State:
 
 def restore(state: State, search: Evolution, limits: Limits | None = None) -> None:
     """Load a state into a new search with the same scheme."""
-    state = {
-        "confirmed": False,
-        "incumbent_genome": state["best_genome"],
-    } | state  # not in format 1
+    not_in_format_1 = {"confirmed": False, "incumbent_genome": state["best_genome"]}
+    state = not_in_format_1 | state
     if (method := str(state.get("method", search.scheme.method))) != search.scheme.method:
         raise ValueError(f"this is the checkpoint of a run with method={method!r}")
     for key, attribute in SCALARS.items():
@@ -69,12 +66,13 @@ def restore(state: State, search: Evolution, limits: Limits | None = None) -> No
         limits.marks = tuple(state["limits"].tolist())
 
 
-def identity(space: Space, scheme: Scheme, limits: Limits, maximize: bool) -> list[object]:
+def identity(scheme: Scheme, limits: Limits, maximize: bool) -> list[object]:
     """What a resumed run must share with the first. The back end and most limits may change."""
+    space = scheme.space
     if scheme.method == "genetic" and scheme.given.keys() & NUMBERS:
         # Format 1 identifies such a call as classic. The key "method" tells the two apart.
         options: dict[str, Any] = scheme.given | {"method": "classic"}
-        scheme = Scheme.of(space, **options)
+        scheme = Scheme(space, **options)
     settings: list[Any] = []
     if rules := scheme.operators:
         settings += [rules.selection, rules.selection_size, rules.survival, rules.elitism]

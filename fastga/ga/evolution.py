@@ -12,7 +12,6 @@ from fastga.ga.populations.genetic.reference import ReferencePopulation
 from fastga.ga.populations.shade.population import ShadePopulation
 from fastga.ga.populations.summary import Summary, summarise_in_numpy
 from fastga.ga.scheme import Scheme
-from fastga.ga.spaces import Space
 from fastga.run import Monitor
 
 MIN_GAIN = 1e-10  # a smaller relative improvement does not keep a search going
@@ -32,9 +31,10 @@ class Evolution:
     population: Population
     """The last generation that was accepted."""
 
-    def __init__(self, space: Space, scheme: Scheme, monitor: Monitor, maximize: bool) -> None:
-        self.space, self.scheme, self.maximize, self.tolerance = space, scheme, maximize, 0.0
-        self._threads = monitor.threads
+    def __init__(self, scheme: Scheme, monitor: Monitor, tolerance: float = 0.0) -> None:
+        self.space = space = scheme.space
+        self.scheme, self.tolerance = scheme, tolerance
+        self._maximize, self._threads = monitor.sign < 0, monitor.threads
         self._key = int(np.random.SeedSequence(monitor.seed).generate_state(1, np.uint64)[0]) >> 2
         self.generation, self.evaluations, self.restarts = -1, 0, -1
         self.best, self.best_genome = math.nan, np.zeros(space.genes, space.dtype)
@@ -105,7 +105,7 @@ class Evolution:
         if operators is None:
             return (CmaPopulation if kind == "cma_es" else ShadePopulation)(self.space, size)
         genetic = GeneticPopulation if self.scheme.backend == "numba" else ReferencePopulation
-        return genetic(self.space, size, operators, self.maximize, self._threads)
+        return genetic(self.space, size, operators, self._maximize, self._threads)
 
     def _next_restart(self) -> int:
         """Populations without a finite cost are not counted, so that they do not grow."""

@@ -1,7 +1,7 @@
 """The one generation loop, behind `minimize`, `maximize` and the classic TSP run."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from time import perf_counter
 
@@ -10,7 +10,6 @@ import numpy as np
 from fastga.ga import checkpoint
 from fastga.ga.evolution import Evolution
 from fastga.ga.scheme import Scheme
-from fastga.ga.spaces import Space
 from fastga.ga.stopping import Limits
 from fastga.run import Monitor
 
@@ -23,18 +22,10 @@ If the search must stop, that may be fewer than all; the other costs are then Na
 REPORT_SECONDS = 0.01  # between reports to the monitor, each as costly as several generations
 
 
-def begin(
-    space: Space,
-    scheme: Scheme,
-    monitor: Monitor,
-    limits: Limits,
-    identity: Iterable[object] = (),
-    maximize: bool = False,
-) -> Evolution:
-    """A new search, or the one in the monitor's checkpoint. `identity` describes the problem."""
-    state = monitor.resume([*identity, *checkpoint.identity(space, scheme, limits, maximize)])
-    search = Evolution(space, scheme, monitor, maximize)
-    search.tolerance = limits.tolerance if limits.early_stop else 0.0
+def begin(scheme: Scheme, monitor: Monitor, limits: Limits, *problem: object) -> Evolution:
+    """A new search, or the one in the monitor's checkpoint, which `problem` helps to identify."""
+    state = monitor.resume([*problem, *checkpoint.identity(scheme, limits, monitor.sign < 0)])
+    search = Evolution(scheme, monitor, limits.tolerance if limits.early_stop else 0.0)
     if state is not None:
         checkpoint.restore(state, search, limits)
     return search
@@ -55,7 +46,7 @@ def evolve(
     Costs above `ceiling` are penalties: they guide the search, and are reported as infinite.
     """
     target = math.nan if monitor.target is None else monitor.target
-    goal = min(-target if search.maximize else target, ceiling)
+    goal = min(monitor.sign * target, ceiling)
     unreported: list[float] = []
     state = partial(checkpoint.state_of, search, limits)
 
@@ -99,9 +90,8 @@ def evolve(
         if reason or search.best <= goal or perf_counter() >= due:
             if not (stopped := finish(reason)):
                 monitor.save(state)
-            due = (
-                0.0 if monitor.callback else perf_counter() + min(REPORT_SECONDS, monitor.remaining)
-            )
+            pause = 0.0 if monitor.callback else min(REPORT_SECONDS, monitor.remaining)
+            due = perf_counter() + pause
     if not cut_short:
         monitor.save(state, final=True)
 
@@ -110,5 +100,5 @@ def record(
     search: Evolution, monitor: Monitor, costs: np.ndarray, fraction: float | None = None
 ) -> None:
     """Tell the monitor the lowest, mean and highest costs of some generations, as scores."""
-    scores = np.negative(costs)[..., ::-1] if search.maximize else costs
+    scores = np.negative(costs)[..., ::-1] if monitor.sign < 0 else costs
     monitor.record(scores, search.solution, search.points, fraction)

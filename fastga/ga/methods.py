@@ -61,7 +61,6 @@ def _fitting_methods(space: Space) -> list[str]:
 
 def _options_of(method: str, space: Space) -> tuple[str, ...]:
     if method == "genetic":
-        return ("crossover_rate", "mutation_rate") + ("cuts",) * (
-            not isinstance(space, Permutation)
-        )
+        rates = "crossover_rate", "mutation_rate"
+        return rates if isinstance(space, Permutation) else (*rates, "cuts")
     return OPERATORS + NUMBERS if method == "classic" else ()

@@ -113,14 +113,11 @@ def _optimize(
     if not callable(func):
         raise TypeError(f"func must be a function, not {func!r}")
     objective = Objective(func, args if isinstance(args, tuple) else (args,), vectorized)
-    scheme = Scheme.of(space, **those_of(SchemeOptions))
+    scheme = Scheme(space, **those_of(SchemeOptions))
     limits = Limits(monitor, **those_of(LimitOptions))
-    compiled, executor = scheme.backend == "numba", options.get("executor")
-    evaluate = evaluator(
-        objective, space, monitor, maximize=maximize, compiled=compiled, executor=executor
-    )
+    evaluate = evaluator(objective, scheme, monitor, options.get("executor"))
     with monitor:
-        search = begin(space, scheme, monitor, limits, ["optimize"], maximize)
+        search = begin(scheme, monitor, limits, "optimize")
         if search.generation >= 0:
             _check_same_function(search, evaluate, monitor)
         evolve(search, evaluate, monitor, limits)
@@ -141,10 +138,8 @@ def _check_same_function(search: Evolution, evaluate: Evaluate, monitor: Monitor
     population = search.population
     worst = np.nan_to_num(population.costs, nan=-math.inf).argmax()
     best = search.best_genome if search.best == search.best else population.parents[worst]
-    for genome, saved in (
-        (best, search.best),
-        (population.parents[worst], population.costs[worst]),
-    ):
+    worst_saved = population.parents[worst], population.costs[worst]
+    for genome, saved in (best, search.best), worst_saved:
         if not np.isclose(first := cost(genome), saved, 1e-9, 0, equal_nan=True):
             if np.array_equal(first, cost(genome), equal_nan=True) and not monitor.stopped():
                 raise ValueError(

@@ -41,14 +41,13 @@ class OptimizeResult:
         cls, search: Evolution, monitor: Monitor, func: Callable[[np.ndarray], float] | None
     ) -> Self:
         search.check_found()
-        sign = -1.0 if search.maximize else 1.0
         return cls(
             search.solution(),
-            sign * search.best,
+            monitor.sign * search.best,
             search.generation,
             search.evaluations,
             search.points(),
-            sign * search.population.costs,
+            monitor.sign * search.population.costs,
             monitor.history,
             search.scheme.method,
             monitor.stop_reason,

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,59 +39,36 @@ class SchemeOptions(TypedDict, total=False):
     backend: str | None
 
 
-@dataclass(frozen=True, eq=False)
 class Scheme:
-    method: str
-    cycle: tuple[str, ...]  # the kinds of population, which alternate from restart to restart
-    sizes: dict[str, int]  # of the first of each kind
-    grows: bool  # whether restarts enlarge the population
-    largest: int  # and how far
-    initial: np.ndarray  # the user's genomes, which open the first population
-    operators: Operators | None  # of a genetic population
-    restarts: bool
-    backend: str
-    given: dict[str, Any]  # the user's options
-
-    @classmethod
-    def of(cls, space: Space, **options: Unpack[SchemeOptions]) -> Self:
+    def __init__(self, space: Space, **options: Unpack[SchemeOptions]) -> None:
         if not isinstance(space, Space):
             raise TypeError(
                 "space must be fastga.Real(bounds), Integer(bounds), Binary(n) or Permutation(n), "
                 f"not {type(space).__name__}"
             )
         given: dict[str, Any] = {k: v for k, v in options.items() if v is not None}
-        method = choose_method(space, given)
-        adaptive = method in ("hybrid", "differential")
-        initial = np.empty((0, space.genes), space.dtype)
+        self.space, self.given, self.method = space, given, choose_method(space, given)
+        self.restarts = bool(given.get("restarts", self.method != "classic"))
+        self.backend = choice("backend", given.get("backend", "numba"), ("numba", "numpy"))
+        self.initial = np.empty((0, space.genes), space.dtype)  # they open the first population
         if "initial_population" in given:
-            initial = space.encode("initial_population", given["initial_population"])
-        size = _first_size(space, given.get("population"), len(initial), adaptive)
-        grows = adaptive and "population" not in given
-        cycle: tuple[str, ...] = ("shade" if adaptive else "genetic",)
-        sizes = {cycle[0]: size}
-        if method == "hybrid":
-            # SHADE keeps the user's points until it has better ones. CMA-ES keeps no parents.
-            cycle = HYBRID_CYCLE[::-1] if len(initial) else HYBRID_CYCLE
-            # Twice the tutorial's size: slower on smooth functions, better on rugged ones.
-            sizes["cma_es"] = 2 * round(4 + 3 * math.log(free_variables(space))) if grows else size
-        defaults = tuned_options(space) if method == "genetic" else {}
-        return cls(
-            method,
-            cycle,
-            sizes,
-            grows,
-            max(_largest_default(space), size),
-            initial,
-            None if adaptive else Operators.of(space, size, defaults | given),
-            bool(given.get("restarts", method != "classic")),
-            choice("backend", given.get("backend", "numba"), ("numba", "numpy")),
-            given,
-        )
+            self.initial = space.encode("initial_population", given["initial_population"])
 
-    @property
-    def size(self) -> int:
-        """Of the first population."""
-        return self.sizes[self.cycle[0]]
+        adaptive = self.method in ("hybrid", "differential")
+        size = _first_size(space, given.get("population"), len(self.initial), adaptive)
+        defaults = tuned_options(space) if self.method == "genetic" else {}
+        self.operators = None if adaptive else Operators(space, size, defaults | given)
+        self.grows = adaptive and "population" not in given  # at each restart
+        # The kinds of population, which alternate from restart to restart, and each's first size.
+        self.cycle: tuple[str, ...] = ("shade" if adaptive else "genetic",)
+        self.sizes = {self.cycle[0]: size}
+        self._largest = max(_largest_default(space), size)
+        if self.method == "hybrid":
+            # SHADE keeps the user's points until it has better ones. CMA-ES keeps no parents.
+            self.cycle = HYBRID_CYCLE[::-1] if len(self.initial) else HYBRID_CYCLE
+            # Twice the tutorial's size: slower on smooth functions, better on rugged ones.
+            usual = 2 * round(4 + 3 * math.log(free_variables(space)))
+            self.sizes["cma_es"] = usual if self.grows else size
 
     def population(self, number: int) -> tuple[str, int]:
         """The kind and the size of the population after `number` restarts."""
@@ -102,7 +78,7 @@ class Scheme:
         if self.grows:
             earlier = rounds * self.cycle.count(kind) + self.cycle[:turn].count(kind)
             growth = min(GROWTH[kind] ** min(earlier, MAX_GROWTH), MAX_GROWTH)
-            size = min(round(size * growth), self.largest)
+            size = min(round(size * growth), self._largest)
         return kind, size
 
 

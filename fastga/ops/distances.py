@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from fastga.jit import inline, kernel
 from fastga.metrics import Norm, Rounding, distance, prepared, rounded, unrounded
+from fastga.ops.arguments.arrays import as_integers
 from fastga.ops.arguments.costs import as_points
 
 
@@ -54,12 +55,9 @@ def _fill_matrix(points: np.ndarray, norm: int, rounding: int, first: int, out: 
 def pair_distances(points: ArrayLike, metric: str, a: ArrayLike, b: ArrayLike) -> np.ndarray:
     """The distances from cities `a` to cities `b`, which broadcast. A city is 0 from itself."""
     checked, norm, rounding = as_points(points, metric)
-    tails, heads = np.asarray(a), np.asarray(b)
+    tails, heads = as_integers("cities", a), as_integers("cities", b)
     if tails.shape != heads.shape:
         tails, heads = np.broadcast_arrays(tails, heads)
-    for cities in (tails, heads):
-        if cities.size and cities.dtype.kind not in "iu":
-            raise TypeError(f"cities must be integers, not {cities.dtype}")
     out = np.empty(tails.shape)
     tails, heads = (cities.astype(np.int64, order="C").ravel() for cities in (tails, heads))
     if not fill_pairs(checked, norm, rounding, tails, heads, out.reshape(-1)):

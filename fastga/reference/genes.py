@@ -50,12 +50,6 @@ def arithmetic(a: ArrayLike, b: ArrayLike, weights: ArrayLike) -> Children:
     return (w * x + (1 - w) * y).clip(low, high), (w * y + (1 - w) * x).clip(low, high)
 
 
-def flip(bits: ArrayLike, mask: ArrayLike) -> np.ndarray:
-    """See `fastga.ops.flip`."""
-    old = as_bits("bits", bits)
-    return old ^ as_mask(mask, old).reshape(old.shape)
-
-
 def stepped(
     rows: np.ndarray, sites: np.ndarray, moves: np.ndarray, bounds: np.ndarray
 ) -> np.ndarray:

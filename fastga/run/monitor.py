@@ -60,30 +60,24 @@ class Monitor:
         self._started = clock()
         if callback is not None and not callable(callback):
             raise TypeError(f"callback must be a function, not {callback!r}")
-        self.time_limit = (
-            math.inf if time_limit is None else checks.number("time_limit", time_limit, 0)
-        )
-        self.target = None if target is None else checks.number("target", target)
         self._seed_given = seed is not None
-        self.seed = (
-            secrets.randbits(63) if seed is None else checks.whole("seed", seed, 0, 2**64 - 1)
-        )
-        self.threads = (
-            available_cores()
-            if threads is None
-            else checks.whole("threads", threads, 1, MAX_THREADS)
-        )
+        time_limit = math.inf if time_limit is None else time_limit
+        seed = secrets.randbits(63) if seed is None else seed
+        threads = min(available_cores(), MAX_THREADS) if threads is None else threads
+        self.time_limit = checks.number("time_limit", time_limit, 0)
+        self.target = None if target is None else checks.number("target", target)
+        self.seed = checks.whole("seed", seed, 0, 2**64 - 1)
+        self.threads = checks.whole("threads", threads, 1, MAX_THREADS)
         self.callback = callback
         self.checkpoint = checkpoint
         self.generation = -1
         self.best = math.nan
         self._reason: str | None = None
         self._ended = False
-        self._sign = -1.0 if maximize else 1.0
-        self._better = np.fmax if maximize else np.fmin
+        self.sign = -1.0 if maximize else 1.0  # a score times this is a cost, to be minimised
         self._log = Log()
         self._progress = progress
-        self._bar: ProgressBar | None = None
+        self.bar: ProgressBar | None = None
         self._interrupts = Interrupts()
         self._identity = ""
         self._next_save = 0.0
@@ -96,14 +90,14 @@ class Monitor:
         vars(self).update(fields, _started=fields["_started"] + clock())
 
     def __enter__(self) -> Self:
-        self._bar = ProgressBar() if self._progress else None
+        self.bar = ProgressBar() if self._progress else None
         self._interrupts.catch(sigterm=self.checkpoint is not None)
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._reason, self._ended = self.stop_reason, True
-        if self._bar:
-            self._bar.close()
+        if self.bar:
+            self.bar.close()
         self._interrupts.release()
 
     @property
@@ -155,9 +149,8 @@ class Monitor:
         rows = np.empty((len(scores), COLUMNS))
         before = self._log.table[-1, 0] if first else 0.0
         rows[:, 0] = before + (now - before) / len(rows) * np.arange(1, len(rows) + 1)
-        rows[:, 1] = self._better(
-            self._better.accumulate(scores[:, int(1 - self._sign)]), self.best
-        )
+        better, column = (np.fmin, 0) if self.sign > 0 else (np.fmax, 2)
+        rows[:, 1] = better(better.accumulate(scores[:, column]), self.best)
         rows[:, 2:5], rows[:, 5] = scores, np.arange(first, end)
         self._log.extend(rows)
         self.generation, self.best = end - 1, float(rows[-1, 1])
@@ -167,10 +160,10 @@ class Monitor:
             members = population() if population else None
             if self.callback(Status(self.generation, now, self.best, solution(), members)):
                 self.stop("callback")
-        if self._bar:
+        if self.bar:
             if self.time_limit < math.inf:
                 fraction = max(fraction or 0.0, now / max(self.time_limit, 1e-9))
-            self._bar.show(fraction, f"best {self.best:,.10g}")
+            self.bar.show(fraction, f"best {self.best:,.10g}")
 
     def resume(self, identity: Iterable[object]) -> State | None:
         """The arrays that `save` was given, if there is a checkpoint; the clock goes on from there.
@@ -202,5 +195,5 @@ class Monitor:
             self._next_save = began + max(SAVE_INTERVAL, (self.seconds - began) / SAVE_SHARE)
 
     def _check_target(self) -> None:
-        if self.target is not None and self._sign * self.best <= self._sign * self.target:
+        if self.target is not None and self.sign * self.best <= self.sign * self.target:
             self.stop("target")

@@ -6,7 +6,6 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
-from contextlib import closing, nullcontext
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any
@@ -16,7 +15,6 @@ from fastga.atomic import atomic_write
 from fastga.jit.threads import Team
 from fastga.problem import Problem
 from fastga.run import BatchError, Monitor
-from fastga.run.progress import ProgressBar
 from fastga.run.remote import run_remotely
 from fastga.tsp.inputs import as_problem
 from fastga.tsp.method import choose_method
@@ -84,7 +82,7 @@ def solve_each(
     **options: Any,
 ) -> dict[int, Outcome]:
     """The result or the exception of each problem, by its index. Ctrl-C leaves some out."""
-    monitor, items = Monitor(threads=threads), list(problems.items())
+    monitor, items = Monitor(threads=threads, progress=progress), list(problems.items())
     outcomes: dict[int, Outcome] = {}
     if checkpoint is not None:
         os.makedirs(checkpoint, exist_ok=True)
@@ -93,8 +91,8 @@ def solve_each(
         if isinstance(outcome, Result):  # a worker returns a copy of the problem
             outcome = dataclasses.replace(outcome, problem=problems[i])
         outcomes[i] = outcome
-        if bar:
-            bar.show(len(outcomes) / len(items), f"{len(outcomes):,} done")
+        if monitor.bar:
+            monitor.bar.show(len(outcomes) / len(items), f"{len(outcomes):,} done")
 
     def solve_here(job: int, member: int) -> None:
         if monitor.stopped():
@@ -130,11 +128,7 @@ def solve_each(
             for i, outcome in found.items():
                 keep(i, outcome)
 
-    with (
-        closing(ProgressBar()) if progress else nullcontext() as bar,
-        monitor,
-        Team(monitor.threads) as team,
-    ):
+    with monitor, Team(monitor.threads) as team:
         if executor is None:
             team.share(solve_here, len(items))
         elif checkpoint is None:
@@ -143,6 +137,14 @@ def solve_each(
             with NamedTemporaryFile(prefix=".fastga", dir=os.path.abspath(checkpoint)) as marker:
                 solve_remotely(executor, marker.name)
     return outcomes
+
+
+def finished(problem: Problem, **options: Any) -> Result:
+    """`solve`, for a caller that shows no `stop_reason`. Ctrl-C then stops the caller too."""
+    result = solve(problem, **options)
+    if result.stop_reason == "interrupted":
+        raise KeyboardInterrupt
+    return result
 
 
 def outcome_of(problem: Problem, options: dict[str, Any], checkpoint: Any) -> Outcome:

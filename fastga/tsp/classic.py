@@ -1,7 +1,6 @@
 """The textbook genetic algorithm for the TSP: PMX, OX or CX, and parents against children."""
 
 import math
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,11 @@ from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Permutation
 from fastga.ga.stopping import Limits
 from fastga.metrics import METRICS
-from fastga.ops.distances import distance_matrix, pair_distances
+from fastga.ops.distances import distance_matrix
 from fastga.ops.lengths import matrix_lengths, points_lengths
 from fastga.problem import Problem
 from fastga.run import Monitor
-from fastga.tsp.classic_chains import Layout, repair, repair_in_numpy, straighten
+from fastga.tsp.classic_chains import Layout, repair, straighten
 
 POPULATION = 40
 GENERATIONS = 2000  # unless there is a time limit
@@ -38,40 +37,20 @@ class Tours(Permutation):
 
 
 def solve_classic(
-    problem: Problem,
-    monitor: Monitor,
-    initial_tour: np.ndarray | None,
-    *,
-    crossover: Any = None,
-    mutation: Any = None,
-    population: int | None = None,
-    generations: int | None = None,
-    crossover_rate: float | None = None,
-    backend: str | None = None,
+    problem: Problem, monitor: Monitor, initial_tour: np.ndarray | None, **options: Any
 ) -> np.ndarray:
-    """The best tour found, in the order of travel."""
-    space, layout = Tours(problem), Layout.of(problem)
+    """The best tour found, in the order of travel. `options` are those of `solve`'s method."""
+    layout, generations = Layout.of(problem), options.pop("generations", None)
     start = None if initial_tour is None else straighten(problem, layout, initial_tour)
-    scheme = Scheme.of(
-        space,
-        population=POPULATION if population is None else population,
-        initial_population=start,
-        survival="compete",
-        crossover=crossover,
-        crossover_rate=crossover_rate,
-        mutation=mutation,
-        backend=backend,
-    )
+    if options.get("population") is None:
+        options["population"] = POPULATION
+    scheme = Scheme(Tours(problem), initial_population=start, survival="compete", **options)
     if generations is None and monitor.time_limit == math.inf:
         generations = GENERATIONS
     limits = Limits(monitor, generations=generations)
-    search = begin(space, scheme, monitor, limits, ("classic", *problem.identity))
-
-    compiled = scheme.backend == "numba"
+    search = begin(scheme, monitor, limits, "classic", *problem.identity)
     matrix, ceiling = _costs(problem)
-    evaluate = _measure(problem, matrix, scheme.size, compiled, monitor.threads)
-    if layout is not None:
-        evaluate = _after_repair(evaluate, layout, compiled)
+    evaluate = tour_evaluator(problem, matrix, monitor, scheme.backend, layout)
     evolve(search, evaluate, monitor, limits, ceiling=ceiling)
     best = search.solution()
     # The search adds legs in its own order and precision, so it may misjudge a near tie.
@@ -101,48 +80,31 @@ def _costs(problem: Problem) -> tuple[np.ndarray | None, float]:
     return matrix, 1.5 * longest
 
 
-def _lengths_in_numpy(
-    problem: Any, matrix: np.ndarray | None, tours: np.ndarray, out: np.ndarray
-) -> int:
-    if matrix is not None and problem.closed:
-        out[:] = reference.tour_lengths(tours, matrix)
-    else:
-        stops = np.hstack([tours, tours[:, :1]]) if problem.closed else tours
-        a, b = stops[:, :-1], stops[:, 1:]
-        # NumPy's sines differ from the kernels' in the last bit, which would part the two runs.
-        legs = (
-            pair_distances(problem.points, problem.metric, a, b) if matrix is None else matrix[a, b]
-        )
-        out[:] = legs.cumsum(axis=1)[:, -1] if legs.size else 0.0
-    return len(out)
-
-
-def _measure(
-    problem: Problem, matrix: np.ndarray | None, size: int, compiled: bool, threads: int
+def tour_evaluator(
+    problem: Problem,
+    matrix: np.ndarray | None,
+    monitor: Monitor,
+    backend: str = "numba",
+    layout: Layout | None = None,
 ) -> Evaluate:
-    """Measures populations of `size` valid tours, on `matrix` or else on the problem's points."""
-    if not compiled:
-        return partial(_lengths_in_numpy, problem, matrix)
-    work, closed = size * len(problem), problem.closed
-    if matrix is not None:
-        lengths = partial(matrix_lengths, work, matrix)
-    else:
-        norm, rounding = map(int, METRICS[str(problem.metric)])
-        lengths = partial(points_lengths, 2 * work, problem.points, norm, rounding)
+    """Repairs tours to fit a `layout`, and measures them on `matrix` or else on the points.
+
+    The NumPy reference measures closed tours on a matrix only.
+    """
+    closed, scratch = problem.closed, np.empty((2, len(problem)), np.int32)
+    costs: tuple[Any, ...] = (matrix,)
+    lengths, steps = matrix_lengths, 1
+    if matrix is None:
+        costs = problem.points, *map(int, METRICS[str(problem.metric)])
+        lengths, steps = points_lengths, 2
 
     def evaluate(tours: np.ndarray, out: np.ndarray) -> int:
-        lengths(closed, True, tours, out, threads=threads)
+        if layout is not None:
+            repair(layout, scratch, tours)
+        if backend == "numpy" and closed and matrix is not None:
+            out[:] = reference.tour_lengths(tours, matrix)
+        else:
+            lengths(steps * tours.size, *costs, closed, True, tours, out, threads=monitor.threads)
         return len(out)
-
-    return evaluate
-
-
-def _after_repair(measure: Evaluate, layout: Layout, compiled: bool) -> Evaluate:
-    scratch = np.empty((2, len(layout.cities)), np.int32)
-    mend = partial(repair if compiled else repair_in_numpy, layout, scratch)
-
-    def evaluate(tours: np.ndarray, out: np.ndarray) -> int:
-        mend(tours)
-        return measure(tours, out)
 
     return evaluate

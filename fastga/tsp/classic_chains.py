@@ -77,18 +77,6 @@ def repair(layout: Layout, scratch: np.ndarray, tours: np.ndarray) -> None:
                     size += 1
 
 
-def repair_in_numpy(layout: Layout, scratch: np.ndarray, tours: np.ndarray) -> None:
-    """The twin of `repair`."""
-    cities, _, head, tail, first, last, reversible = layout
-    places = np.arange(first, last)
-    named = tours.argsort(axis=1)[:, cities]  # when each place's city comes up
-    by_head, by_tail = named[:, head[places]], named[:, (tail if reversible else head)[places]]
-    within = np.where(by_tail < by_head, tail[places] - places, places - head[places])
-    order = (np.minimum(by_head, by_tail) * len(cities) + within).argsort(axis=1)
-    tours[:] = cities
-    tours[:, first:last] = cities[first:last][order]
-
-
 def straighten(problem: Problem, layout: Layout | None, tour: np.ndarray) -> np.ndarray:
     """The same route, turned so that no chain wraps round its ends and its start comes first."""
     if layout is None:
@@ -106,5 +94,5 @@ def straighten(problem: Problem, layout: Layout | None, tour: np.ndarray) -> np.
     elif problem.symmetric and (tour[0] == end or tour[-1] == start):
         tour = tour[::-1]
     straight = np.array([tour], np.int32)
-    repair_in_numpy(layout, straight, straight)
+    repair(layout, np.empty((2, len(tour)), np.int32), straight)
     return straight[0]

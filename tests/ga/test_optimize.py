@@ -180,7 +180,7 @@ def test_a_small_feasible_region_is_found(infeasible, seed):
 
 
 def test_long_genomes_get_a_population_that_fits(monkeypatch):
-    assert Scheme.of(Real([(0, 1)] * 100_000)).population(9)[1] < 200
+    assert Scheme(Real([(0, 1)] * 100_000)).population(9)[1] < 200
     monkeypatch.setattr(limits, "machine_memory", lambda: 1e9)
     with pytest.raises(ValueError, match="GB of memory"):
         fastga.minimize(sphere, BOX, population=10**8)

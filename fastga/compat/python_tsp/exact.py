@@ -2,7 +2,7 @@
 
 from numpy.typing import ArrayLike
 
-from fastga.compat.solving import host_problem
+from fastga.compat.matrices import host_problem
 from fastga.problem.connectivity import check_connected
 from fastga.tsp.exact import held_karp
 

@@ -6,13 +6,14 @@ python-tsp, the first two start where `x0` does, and `random.seed` repeats a run
 
 import random
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from fastga.checks import number
-from fastga.compat.solving import finished, host_problem
+from fastga.compat.matrices import host_problem
+from fastga.tsp.batch import finished
 
 Solution = tuple[list[int], float]
 
@@ -38,8 +39,7 @@ def _solve(
 ) -> Solution:
     problem = host_problem(matrix)
     given = problem.check_tour(x0) if x0 is not None and len(x0) else None
-    with ExitStack() as stack:
-        log = stack.enter_context(open(log_file, "w", encoding="utf-8")) if log_file else None
+    with open(log_file, "w", encoding="utf-8") if log_file else nullcontext() as log:
         result = finished(
             problem,
             start=int(given[0]) if keep_first and given is not None else 0,

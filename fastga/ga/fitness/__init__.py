@@ -7,7 +7,7 @@ from fastga.ga.fitness.compiled import in_compiled_loop
 from fastga.ga.fitness.interpreted import all_at_once, decoder, on_executor, one_by_one
 from fastga.ga.fitness.objective import Objective
 from fastga.ga.loop import Evaluate
-from fastga.ga.spaces import Space
+from fastga.ga.scheme import Scheme
 from fastga.jit.internals import is_nopython
 from fastga.run import Monitor
 
@@ -15,21 +15,16 @@ __all__ = ["Objective", "evaluator"]
 
 
 def evaluator(
-    objective: Objective,
-    space: Space,
-    monitor: Monitor,
-    *,
-    maximize: bool = False,
-    compiled: bool = True,
-    executor: Executor | None = None,
+    objective: Objective, scheme: Scheme, monitor: Monitor, executor: Executor | None = None
 ) -> Evaluate:
-    """Choose how to call the function. Unless `compiled`, no kernel is used."""
+    """Choose how to call the function. The NumPy back end uses no kernel."""
     checks.executor(executor)
-    sign, decode = -1.0 if maximize else 1.0, decoder(space, compiled)
+    compiled = scheme.backend == "numba"
+    decode = decoder(scheme.space, compiled)
     if executor is not None:
-        return on_executor(objective, decode, sign, monitor, executor)
+        return on_executor(objective, decode, monitor, executor)
     if objective.vectorized:
-        return all_at_once(objective, decode, sign)
+        return all_at_once(objective, decode, monitor)
     if compiled and is_nopython(objective.func):
-        return in_compiled_loop(objective, space, sign, monitor)
-    return one_by_one(objective, decode, sign, monitor)
+        return in_compiled_loop(objective, scheme.space, monitor)
+    return one_by_one(objective, decode, monitor)

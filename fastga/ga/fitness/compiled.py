@@ -73,11 +73,10 @@ def _loop_for(
     return parallel(FunctionType(_loop.__code__, constants)), cache(partial(starts_threads, caller))
 
 
-def in_compiled_loop(objective: Objective, space: Space, sign: float, monitor: Monitor) -> Evaluate:
+def in_compiled_loop(objective: Objective, space: Space, monitor: Monitor) -> Evaluate:
     function: Any = objective.func
-    loop, has_threads = _loop_for(
-        function, bool(space.bits), np.float64 if isinstance(space, Real) else np.int64
-    )
+    point = np.float64 if isinstance(space, Real) else np.int64
+    loop, has_threads = _loop_for(function, bool(space.bits), point)
     bounds, args, threads = space.limits, objective.args, monitor.threads
     calls, batch, fastest = 0, 1, math.inf  # batch: rows in a call; fastest: seconds for a row
 
@@ -86,7 +85,7 @@ def in_compiled_loop(objective: Objective, space: Space, sign: float, monitor: M
         size, began = len(costs), clock()
         work = size * fastest * 1e9 if calls >= TRIALS and not has_threads() else 0
         try:
-            failure = loop(work, genomes, bounds, args, sign, costs, threads=threads)
+            failure = loop(work, genomes, bounds, args, monitor.sign, costs, threads=threads)
         except TypingError:
             score = function(space.decode(genomes[0]), *args)  # a direct call has a clearer error
             if not np.isscalar(score) or np.iscomplexobj(score):

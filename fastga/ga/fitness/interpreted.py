@@ -35,7 +35,7 @@ def decoder(space: Space, compiled: bool) -> Decode:
     return decode
 
 
-def one_by_one(objective: Objective, decode: Decode, sign: float, monitor: Monitor) -> Evaluate:
+def one_by_one(objective: Objective, decode: Decode, monitor: Monitor) -> Evaluate:
     func, args = objective.func, objective.args
 
     def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
@@ -51,16 +51,16 @@ def one_by_one(objective: Objective, decode: Decode, sign: float, monitor: Monit
                     costs[done:] = math.nan
                     break
                 due = perf_counter() + POLL
-        if sign < 0:
+        if monitor.sign < 0:
             np.negative(costs, costs)
         return done
 
     return evaluate
 
 
-def all_at_once(objective: Objective, decode: Decode, sign: float) -> Evaluate:
+def all_at_once(objective: Objective, decode: Decode, monitor: Monitor) -> Evaluate:
     def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
-        np.multiply(objective.scores(decode(genomes)), sign, costs)
+        np.multiply(objective.scores(decode(genomes)), monitor.sign, costs)
         return len(costs)
 
     return evaluate
@@ -74,7 +74,7 @@ def _score_block(objective: Objective, points: np.ndarray) -> tuple[np.ndarray, 
 
 
 def on_executor(
-    objective: Objective, decode: Decode, sign: float, monitor: Monitor, executor: Executor
+    objective: Objective, decode: Decode, monitor: Monitor, executor: Executor
 ) -> Evaluate:
     tasks = FEWEST_TASKS if objective.vectorized else MOST_TASKS
 
@@ -82,9 +82,7 @@ def on_executor(
         nonlocal tasks
         points, done, busy = decode(genomes), 0, 0.0
         width = -(-len(points) // tasks)
-        jobs = [
-            (objective, points[start : start + width]) for start in range(0, len(points), width)
-        ]
+        jobs = [(objective, points[i : i + width]) for i in range(0, len(points), width)]
         costs[:] = math.nan
 
         def stopped() -> bool:  # even a stopped search needs one score, to have a result
@@ -92,16 +90,14 @@ def on_executor(
 
         try:
             for block, (scores, seconds) in run_remotely(executor, _score_block, jobs, stopped):
-                costs[block * width : (block + 1) * width] = sign * scores
+                costs[block * width : (block + 1) * width] = monitor.sign * scores
                 done, busy = done + len(scores), busy + seconds
         except (KeyboardInterrupt, BrokenExecutor):  # Ctrl-C reaches a local pool's workers too
             if not stopped():
                 raise
         if not objective.vectorized:
-            slow = busy >= TASK_SECONDS * done
-            tasks = (
-                MOST_TASKS if slow else min(max(FEWEST_TASKS, int(busy / TASK_SECONDS)), MOST_TASKS)
-            )
+            wanted = MOST_TASKS if busy >= TASK_SECONDS * done else int(busy / TASK_SECONDS)
+            tasks = min(max(FEWEST_TASKS, wanted), MOST_TASKS)
         return done
 
     return evaluate

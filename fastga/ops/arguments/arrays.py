@@ -4,6 +4,7 @@ Python learns what an argument holds from its value, and Numba from its type, so
 a compiled form beside it. A check that uses only these, NumPy and `BadArgument` serves both.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -28,32 +29,26 @@ def _holds(kind: Any, scalars: Any) -> bool:
     return isinstance(kind, scalars)
 
 
-def as_integers(name: str, values: ArrayLike) -> np.ndarray:
-    array = np.asarray(values)
-    if array.dtype.kind not in "iu" and array.size:
-        raise TypeError(f"{name} must hold integers, not {array.dtype}")
-    return array
+def _converter(kinds: str, scalars: Any, noun: str) -> Callable[[str, ArrayLike], np.ndarray]:
+    """`np.asarray` for an argument whose dtype must be of these `kinds`, or Numba's `scalars`."""
+
+    def convert(name: str, values: ArrayLike) -> np.ndarray:
+        array = np.asarray(values)
+        if array.dtype.kind not in kinds and array.size:
+            raise TypeError(f"{name} must hold {noun}, not {array.dtype}")
+        return array
+
+    @compiles(convert)
+    def compiled(name: Any, values: Any) -> Any:
+        if not _holds(values, scalars):
+            raise TypingError(f"this argument must hold {noun}, not {values}")
+        return lambda name, values: np.asarray(values)
+
+    return convert
 
 
-@compiles(as_integers)
-def _as_integers(name: Any, values: Any) -> Any:
-    if not _holds(values, types.Integer):
-        raise TypingError(f"tours and positions must hold integers, not {values}")
-    return lambda name, values: np.asarray(values)
-
-
-def as_numbers(name: str, values: ArrayLike) -> np.ndarray:
-    array = np.asarray(values)
-    if array.dtype.kind not in "biuf" and array.size:
-        raise TypeError(f"{name} must hold numbers, not {array.dtype}")
-    return array
-
-
-@compiles(as_numbers)
-def _as_numbers(name: Any, values: Any) -> Any:
-    if not _holds(values, types.Boolean | types.Integer | types.Float):
-        raise TypingError(f"the operators' arguments must hold numbers, not {values}")
-    return lambda name, values: np.asarray(values)
+as_integers = _converter("iu", types.Integer, "integers")
+as_numbers = _converter("biuf", types.Boolean | types.Integer | types.Float, "numbers")
 
 
 def cast(array: np.ndarray, dtype: DTypeLike) -> np.ndarray:

@@ -63,9 +63,8 @@ class CmaPopulation(Population):
         regular = kernels.factorise(self.vectors, self.sigma, self.covariance, self.factor)
         step = self.sigma[0] * math.sqrt(len(self._free))
         if step < 1e-16:  # lost in rounding, unless the mean is near 0
-            return regular and step > max(
-                1e-16 * abs(self.vectors[kernels.MEAN]).max(), self._least
-            )
+            rounding = 1e-16 * abs(self.vectors[kernels.MEAN]).max()
+            return regular and step > max(rounding, self._least)
         return regular and step < MAX_SIGMA
 
 
@@ -78,9 +77,8 @@ def _parameters(n: int, size: int) -> tuple[np.ndarray, np.ndarray]:
     c_sigma = (mu_eff + 2) / (n + mu_eff + 5)
     d_sigma = 1 + 2 * max(0, math.sqrt((mu_eff - 1) / (n + 1)) - 1) + c_sigma
     c_c = (4 + mu_eff / n) / (n + 4 + 2 * mu_eff / n)
-    boost = max(
-        1, math.log(n)
-    )  # over the tutorial's rates: the shape is learnt sooner, less exactly
+    # Over the tutorial's rates: the shape is learnt sooner, and less exactly.
+    boost = max(1, math.log(n))
     c_1 = boost * 2 / ((n + 1.3) ** 2 + mu_eff)
     c_mu = min(1 - c_1, boost * 2 * (mu_eff - 1.75 + 1 / mu_eff) / ((n + 2) ** 2 + mu_eff))
     negative = min(1 + c_1 / c_mu, 1 + 2 * bad_mu_eff / (mu_eff + 2), (1 - c_1 - c_mu) / (n * c_mu))

@@ -65,7 +65,7 @@ class ReferencePopulation(GeneticPopulation):
     ) -> np.ndarray:
         genomes, n = self.children[rows], self.space.genes
         if kind == codes.FLIP:
-            return genes.flip(genomes, sites[:, None] == np.arange(n))
+            return genomes ^ (sites[:, None] == np.arange(n))
         if kind == codes.STEP:
             moves = self._rules.step * (2 * unit(bits) - 1)
             return genes.stepped(genomes, sites, moves, self.space.limits)

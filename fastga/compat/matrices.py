@@ -1,8 +1,7 @@
-"""`fastga.Problem` and `fastga.solve`, as the stand-ins for other solvers need them."""
+"""A matrix, as the stand-ins for other solvers take it."""
 
 from typing import Any
 
-import fastga
 from fastga.problem import Problem
 from fastga.problem.arrays import as_array
 
@@ -20,11 +19,3 @@ def host_problem(matrix: Any) -> Problem:
     if costs.ndim != 2:
         raise ValueError(f"the matrix must have a row for each city, not the shape {costs.shape}")
     return Problem(matrix=costs)
-
-
-def finished(source: Any = None, **options: Any) -> Any:
-    """These callers cannot see `stop_reason`, so Ctrl-C stops their program too."""
-    result = fastga.solve(source, **options)
-    if result.stop_reason == "interrupted":
-        raise KeyboardInterrupt
-    return result
