@@ -17,7 +17,7 @@ from fastga.cli.arguments import parser
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the suite needs Linux")
 
 PACKAGES = ("ops", "io", "plot", "datasets", "tsp")
-SHARED_BY_ADAPTERS = ("fastga.compat.populations", "fastga.compat.solving")
+SHARED_BY_ADAPTERS = ("fastga.compat.populations", "fastga.compat.matrices")
 
 
 def own_functions(module):
