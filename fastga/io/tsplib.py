@@ -43,20 +43,21 @@ class _Entry(NamedTuple):
 
     def numbers(self, width: int = 0) -> np.ndarray:
         """All the numbers: `width` on each line, or by default however they are spread."""
-        parts, start, line = [np.empty(0)], 0, self.line
+        parts, start = [np.empty(0)], 0
         while start < len(self.text):
             stop = next((_LINE_END if width else _SPACE).finditer(self.text, start + _CHUNK)).end()
-            chunk, start = self.text[start:stop], stop
-            if len(chunk) > 2 * _CHUNK:
-                line += chunk.count("\n", 0, _CHUNK)
-                raise ValueError(f"line {line} has a number or a node over {_CHUNK:,} bytes long")
-            if (part := _parse(chunk, width)) is None:
+            chunk = self.text[start:stop]
+            if len(chunk) > 2 * _CHUNK or (part := _parse(chunk, width)) is None:
+                line = self.line + self.text.count("\n", 0, start)
                 raise ValueError(_Entry(self.keyword, line, chunk).fault(width))
             parts.append(part)
-            line += chunk.count("\n")
+            start = stop
         return np.concatenate(parts)
 
     def fault(self, width: int) -> str:
+        if len(self.text) > 2 * _CHUNK:
+            line = self.line + self.text.count("\n", 0, _CHUNK)
+            return f"line {line} has a number or a node over {_CHUNK:,} bytes long"
         for line, words in self.rows():
             if width not in (0, len(words)):
                 return f"line {line}: expected {width} numbers, found {len(words)}"
@@ -274,9 +275,7 @@ def _matrix(entries: dict[str, _Entry]) -> np.ndarray:
         )
     diagonal = bool(sides and sides[2])
     needed = n * (n - 1) // 2 + n * diagonal if sides else n * n
-    if needed <= len(
-        section.text
-    ):  # if the text is too short, the counts below name the true cause
+    if needed <= len(section.text):  # else the counts below name the true cause
         check_matrix_size(n)
     weights = section.numbers()
     if len(weights) != needed:

@@ -1,4 +1,4 @@
-"""Decide which columns of a table hold the coordinates and the names, or match its labels.
+"""Decide which columns of a table hold the coordinates and the names.
 
 Files and DataFrames share these rules. Where a table could be read in two ways, they raise an error
 that names the option that settles it.
@@ -6,12 +6,10 @@ that names the option that settles it.
 
 import itertools
 import re
-import unicodedata
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from fastga.problem.arrays import RowError
 from fastga.problem.headings import find_axes, is_bare_axis, is_id, is_name, words
 
 ROUTE_HEADINGS = ["leg_to_next", "running_distance"]  # of the columns that a written tour gains
@@ -101,29 +99,6 @@ def choose_names(sample: Sample, coordinates: Sequence[int]) -> int | None:
     others = [column for column in range(len(sample.headings)) if column not in coordinates]
     best = max(others, key=rank, default=None)
     return best if best is not None and any(rank(best)) else None
-
-
-def label_key(label: object) -> str:
-    """What a matrix's row and column must share: people type case and accents in several ways."""
-    return unicodedata.normalize("NFKC", str(label)).casefold()
-
-
-def match_labels(rows: Sequence[object], columns: Sequence[object]) -> list[int] | None:
-    """The column of each row's city, or None if they are in order or the labels are unrelated."""
-    keys, headings = list(map(label_key, rows)), list(map(label_key, columns))
-    unused = {heading: column for column, heading in enumerate(headings)}
-    if keys == headings or not any(key and key in unused for key in keys):
-        return None
-    order = []
-    for row, key in enumerate(keys):
-        if key not in unused:
-            label = str(rows[row])[:40]
-            raise RowError(row, f"the label {label!r} must head one row and one column")
-        order.append(unused.pop(key))
-    if len(order) < len(columns):
-        label = str(columns[min(set(range(len(columns))) - set(order))])[:40]
-        raise ValueError(f"the matrix has a column for {label!r}, but no row")
-    return order
 
 
 def _axes(sample: Sample) -> list[str | None]:

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Mapping, Sized
+from collections.abc import Iterator, Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,10 @@ _ONE_PER_ROW = "if they really are cities, give Problem their names="
 
 def unpack_points(points: Any, metric: str | None, one_per_row: bool) -> Unpacked:
     """A new float64 array with a row per city. `one_per_row` says that no row is an axis."""
+    points = list(points) if isinstance(points, Iterator) else points
     if isinstance(points, Mapping) and not _holds_columns(points, one_per_row):
         found = Unpacked(as_array(list(points.values()), "points"), tuple(points))
-    elif isinstance(points, Mapping) or _is_table(points):
+    elif isinstance(points, Mapping) or _is_table(points) or _are_records(points):
         from fastga.problem.frames import frame_points  # pandas is slow to import
 
         found = frame_points(points, metric)
@@ -27,8 +28,7 @@ def unpack_points(points: Any, metric: str | None, one_per_row: bool) -> Unpacke
     values = found.values
     if values.ndim == 1 and values.dtype.kind == "c":
         values = np.column_stack([values.real, values.imag])
-    if values.ndim and not len(values):
-        raise ValueError("there are no cities")
+    values = _checked(values, "points")
     if values.ndim != 2 or not values.shape[1]:
         raise ValueError(
             f"points must have a row of coordinates per city, not the shape {values.shape}; "
@@ -46,7 +46,7 @@ def unpack_points(points: Any, metric: str | None, one_per_row: bool) -> Unpacke
             f"these are {len(values)} rows of {values.shape[1]:,} coordinates: if each row is an "
             f"axis, as in [xs, ys], transpose them; {_ONE_PER_ROW}"
         )
-    values = np.array(_real(values, "points"), np.float64, order="C")
+    values = np.array(values, np.float64, order="C")
     return Unpacked(values, found.names, metric, found.table)
 
 
@@ -58,9 +58,7 @@ def unpack_matrix(matrix: Any) -> Unpacked:
         found = frame_matrix(matrix)
     else:
         found = Unpacked(as_array(matrix, "matrix"))
-    values = _real(found.values, "matrix")
-    if values.ndim and not len(values):
-        raise ValueError("there are no cities")
+    values = _checked(found.values, "matrix")
     if values.ndim == 1:
         values = _expand_condensed(values)
     if values.ndim != 2 or values.shape[0] != values.shape[1]:
@@ -73,9 +71,10 @@ def _holds_columns(points: Mapping[Any, Any], one_per_row: bool) -> bool:
     """Whether a dict is {"x": xs, "y": ys}; an error if its keys could be headings or names."""
     first = next(iter(points.values()), ())
     long = isinstance(first, Sized) and len(first) > 3  # for a point
-    if not (long or len(points) == 2) or not has_coordinates(list(map(str, points))):
+    axes = (long or len(points) == 2) and has_coordinates(list(map(str, points)))
+    if not (axes or (long and points.keys() & {"id", "name"})):
         return False
-    if long and len(points) <= 3:
+    if axes and long and len(points) <= 3:
         return True
     if one_per_row:
         return False
@@ -83,6 +82,12 @@ def _holds_columns(points: Mapping[Any, Any], one_per_row: bool) -> bool:
         "the keys of this dict could be headings or cities: if they are headings, pass "
         f"pandas.DataFrame(...) of it; {_ONE_PER_ROW}"
     )
+
+
+def _are_records(rows: Any) -> bool:
+    """Whether rows are named tuples whose fields say more than that they are x, y and z."""
+    fields = getattr(rows[0], "_fields", ()) if isinstance(rows, list | tuple) and rows else ()
+    return "".join(fields).casefold() not in "xyz" and has_coordinates(fields)
 
 
 def _is_table(data: Any) -> bool:
@@ -93,9 +98,11 @@ def _is_table(data: Any) -> bool:
     return pandas is not None and isinstance(data, pandas.DataFrame)
 
 
-def _real(values: np.ndarray, what: str) -> np.ndarray:
+def _checked(values: np.ndarray, what: str) -> np.ndarray:
     if values.dtype.kind == "c":
         raise TypeError(f"{what} must hold real numbers, not complex ones")
+    if values.ndim and not len(values):
+        raise ValueError("there are no cities")
     return values
 
 

@@ -56,8 +56,9 @@ class PointCosts(Costs):
 class MatrixCosts(Costs):
     def __init__(self, values: np.ndarray, zeros: str | None, threads: int | None) -> None:
         threads = None if threads is None else whole("threads", threads, 1)
-        values = resolve_zeros(values, zeros)
         self._floats, facts = survey(values, threads)
+        if (resolved := resolve_zeros(values, facts, zeros)) is not values:
+            values, (self._floats, facts) = resolved, survey(resolved, threads)
         self.matrix, self.survey = self._floats, facts
         self.symmetric, self.integral = facts.symmetric, facts.integral
         self._largest = max(facts.highest, -facts.lowest)

@@ -41,7 +41,9 @@ def _require_plane(points: np.ndarray, sample: Sample, coordinates: Coordinates)
     unknown = unknown and not has_coordinates(headings)
     whole = np.array_equal(points, np.round(points))
     # Whole numbers are a grid, unless their headings call them something else.
-    if (unknown or not whole) and _could_be_degrees(points):
+    if (unknown or not whole or "deg" in " ".join(headings).casefold()) and _could_be_degrees(
+        points
+    ):
         globe = 'metric="haversine"' + " (--metric haversine)" * sample.is_file
         raise ValueError(f"{both} could be degrees: give {globe} if they are, or {plane} if not")
     if unknown and not coordinates.certain:

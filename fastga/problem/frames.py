@@ -15,15 +15,14 @@ from fastga.problem.columns import (
     Wanted,
     choose_coordinates,
     choose_names,
-    match_labels,
 )
 from fastga.problem.degrees import interpret
-from fastga.problem.mistakes import SUMS_UP, has_margins
+from fastga.problem.labels import align_columns, refuse_margins
 
 
 def frame_points(data: Any, metric: str | None, wanted: Wanted = None) -> Unpacked:
     """The coordinates and names in a table with a row per city."""
-    frame = pd.DataFrame(data).copy()
+    frame = pd.DataFrame(list(data) if isinstance(data, tuple) else data).copy()
     if not len(frame):
         raise ValueError("there are no cities")
     headed = not _is_default(frame.columns)
@@ -59,12 +58,10 @@ def frame_matrix(data: Any) -> Unpacked:
     if frame.shape[1] == len(frame) + 1 and not is_numeric_dtype(frame.dtypes.iloc[0]):
         frame = frame.set_index(frame.columns[0])
     rows, columns = _labels(frame.index), _labels(frame.columns)
-    if rows != columns and ((rows and columns) or _same_labels(frame)):
-        order = match_labels(frame.index.tolist(), frame.columns.tolist())
-        frame = frame if order is None else frame.iloc[:, order]
     costs, names = _numbers(frame), rows or columns
-    if has_margins(costs, names):
-        raise RowError(len(costs) - 1, f"{SUMS_UP} and its column")
+    if rows != columns and ((rows and columns) or _same_labels(frame)):
+        costs = align_columns(costs, frame.index.tolist(), frame.columns.tolist())
+    refuse_margins(costs, names)
     return Unpacked(costs, names)
 
 

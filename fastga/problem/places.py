@@ -14,7 +14,8 @@ import numpy as np
 
 from fastga.ops.arguments.tours import permutation_fault
 from fastga.problem.arrays import Names
-from fastga.problem.columns import Table, label_key
+from fastga.problem.columns import Table
+from fastga.problem.labels import label_key
 from fastga.text import one_line
 
 _SHARED = -1  # stands for the position of a name that several cities have

@@ -3,8 +3,6 @@
 Both are bound by the speed of memory, so a large matrix is shared among threads, in bands of rows.
 """
 
-import functools
-import operator
 from typing import NamedTuple
 
 import numpy as np
@@ -65,32 +63,27 @@ def _as_float64(values: np.ndarray, team: Team) -> np.ndarray:
 
 def _scan(matrix: np.ndarray, team: Team, mirrored: bool) -> tuple[int, float, float]:
     """The flags and extremes. A `mirrored` scan reads one triangle, and stops at an asymmetry."""
-    if team.size == 1:
-        return _scan_rows(matrix, 0, len(matrix), mirrored)
-    flags, lowest, highest = [0] * team.size, [0.0] * team.size, [0.0] * team.size
+    parts: list[tuple[int, float, float]] = []
 
     def scan(top: int, bottom: int, member: int) -> None:
-        found, low, high = _scan_rows(matrix, top, bottom, mirrored)
-        flags[member] |= found
-        lowest[member], highest[member] = min(lowest[member], low), max(highest[member], high)
+        parts.append(_scan_rows(matrix, top, bottom, mirrored))
 
-    team.share_range(scan, len(matrix), _TILE, lambda: mirrored and max(flags) >= _ASYMMETRIC)
-    return functools.reduce(operator.or_, flags), min(lowest), max(highest)
+    def stopped() -> bool:
+        return mirrored and any(part[0] & _ASYMMETRIC for part in parts)
+
+    team.share_range(scan, len(matrix), _TILE, stopped)
+    flags, lowest, highest = zip(*parts, strict=True)
+    return int(np.bitwise_or.reduce(flags)), min(lowest), max(highest)
 
 
 def _first_invalid(matrix: np.ndarray) -> RowError:
     """The error for the first cost off the diagonal that is NaN or minus infinity."""
-    faults = (
-        (row, column)
-        for row, costs in enumerate(matrix)
-        for column in np.flatnonzero(~(costs > -np.inf))
-        if column != row
-    )
-    row, column = next(faults)
+    invalid = ~(matrix > -np.inf)
+    np.fill_diagonal(invalid, False)
+    row, column = divmod(int(invalid.argmax()), len(matrix))
     value = "missing or NaN" if np.isnan(matrix[row, column]) else "-inf"
-    return RowError(
-        row, f"the cost in column {column} (from 0) is {value}; use inf to forbid an edge"
-    )
+    fault = f"the cost in column {column} (from 0) is {value}; use inf to forbid an edge"
+    return RowError(row, fault)
 
 
 @kernel

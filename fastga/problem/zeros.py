@@ -4,6 +4,7 @@ import numpy as np
 
 from fastga.checks import choice
 from fastga.limits import MAX_EXACT
+from fastga.problem.survey import Survey
 
 MEANINGS = ("free", "mirror", "forbidden")
 _SAMPLE = 64  # cities whose rows are examined
@@ -12,27 +13,69 @@ _SAMPLE = 64  # cities whose rows are examined
 _DOUBTFUL_SHARE = 0.85
 
 
-def resolve_zeros(costs: np.ndarray, meaning: str | None) -> np.ndarray:
+def resolve_zeros(costs: np.ndarray, facts: Survey, meaning: str | None) -> np.ndarray:
     """The matrix with `meaning` applied to its filler. With no meaning, a filler is an error."""
     if meaning is not None and choice("zeros", meaning, MEANINGS) == "free":
         return costs
     step = 1 + len(costs) // _SAMPLE
-    filler: float | None
-    filler = next((value for value in (0, -1) if _fills_most_pairs(costs, value, step)), None)
-    if filler is None and meaning != "forbidden":
+    filler: float | None = None
+    if _minus_one_is_a_mark(costs, facts):
+        filler = -1
+    elif _zeros_are_doubtful(costs, step):
+        filler = 0
+    elif meaning != "forbidden":
         filler = _triangle_filler(costs[::step, ::step])
     if meaning is None:
         if filler is None:
             return costs
         no_road = f"'forbidden' if {filler:g} is no road; " * (filler in (0, -1))
         raise ValueError(
-            f"nearly every pair of cities has a cost of {filler:g} in one direction or both: say "
+            f"a cost of {filler:g} in this matrix could stand for one that was not given: say "
             f"what {filler:g} means with zeros= in Problem or read (--zeros): 'mirror' if each "
             f"distance is given once, as in a triangle; {no_road}'free' if it is a cost"
         )
-    if meaning == "forbidden" and costs.dtype.kind in "iu" and abs(costs).max() > MAX_EXACT:
-        raise ValueError("zeros='forbidden' would round costs above 2**53; scale them down")
-    return np.where(costs == (filler or 0), costs.T if meaning == "mirror" else np.inf, costs)
+    if meaning == "mirror":
+        costs = np.where(costs == (filler or 0), costs.T, costs)
+        if filler != -1 or not ((costs == -1) & ~np.eye(len(costs), dtype=bool)).any():
+            return costs  # else some roads are missing both ways
+    if costs.dtype.kind in "iu" and max(facts.highest, -facts.lowest) >= MAX_EXACT:
+        raise ValueError("forbidding edges would round costs of 2**53 or more; scale them down")
+    return np.where(costs == (filler or 0), np.inf, costs)
+
+
+def _minus_one_is_a_mark(costs: np.ndarray, facts: Survey) -> bool:
+    """Whether -1 is the only negative cost, and not simply the low end of a range of costs."""
+    if len(costs) < 3 or facts.lowest != -1 or facts.highest <= 0:
+        return False
+    others = costs[~np.eye(len(costs), dtype=bool)]
+    marks = np.count_nonzero(others == -1)
+    # Among small whole numbers, a few costs of -1 are no surprise.
+    striking = not facts.integral or facts.highest >= 100 or 3 * marks > len(others)
+    return bool(striking and marks == (others < 0).sum() and marks > 2 * (others == 0).sum())
+
+
+def _zeros_are_doubtful(costs: np.ndarray, step: int) -> bool:
+    """Whether nearly all pairs have a zero one way, or zero is by far the commonest cost.
+
+    Cities at one place are rightly 0 apart. Their rows have the same zeros, so they count as one.
+    """
+    sample = costs[::step, ::step]
+    if np.count_nonzero(sample == 0) <= np.count_nonzero(sample.diagonal() == 0):
+        return False
+    free = costs[::step] == 0
+    np.fill_diagonal(free[:, ::step], True)
+    distinct = list({row.tobytes(): city for city, row in enumerate(free)}.values())
+    sample, size = sample[np.ix_(distinct, distinct)], len(distinct)
+    pairs = ~np.eye(size, dtype=bool)
+    zero = sample == 0
+    if size > 2 and (zero | zero.T)[pairs].mean() >= _DOUBTFUL_SHARE:
+        return True
+    # Missing roads are 0 both ways. A dummy node, which is 0 from every city, is not one of them.
+    real = ~free[distinct].all(axis=1)
+    pairs &= real & real[:, None]
+    missing = np.count_nonzero(zero & zero.T & pairs)
+    commonest = np.unique(sample[pairs & ~zero], return_counts=True)[1].max(initial=0)
+    return bool(missing > max(2 * commonest, pairs.sum() / 10))
 
 
 def _triangle_filler(costs: np.ndarray) -> float | None:
@@ -42,18 +85,3 @@ def _triangle_filler(costs: np.ndarray) -> float | None:
     lower = np.tri(len(costs), k=-1, dtype=bool)
     one, other = sorted((np.unique(half[lower]) for half in (costs, costs.T)), key=len)
     return one[0].item() if len(one) == 1 and len(other) > 2 and np.isfinite(one[0]) else None
-
-
-def _fills_most_pairs(costs: np.ndarray, filler: int, step: int) -> bool:
-    """Whether nearly all pairs have `filler` one way or both, in any order of the rows.
-
-    Cities at one place are rightly 0 apart. Their rows have the same zeros, so they count as one.
-    """
-    found = costs[::step, ::step] == filler
-    if 2 * np.count_nonzero(found) < _DOUBTFUL_SHARE * len(found) * (len(found) - 1):
-        return False
-    free = costs[::step] == filler
-    np.fill_diagonal(free[:, ::step], True)
-    distinct = list({row.tobytes(): city for city, row in enumerate(free)}.values())
-    pairs, size = free[:, ::step][np.ix_(distinct, distinct)], len(distinct)
-    return size > 2 and (pairs | pairs.T).sum() - size >= _DOUBTFUL_SHARE * size * (size - 1)

@@ -80,6 +80,11 @@ def test_units_large_numbers_and_bare_arrays_are_planar(load):
     assert Problem(places("Europe")).metric == Problem([[48.9, 2.4]]).metric == "euclidean"
 
 
+def test_whole_numbers_headed_as_degrees_are_asked_about(load):
+    with pytest.raises(ValueError, match="could be degrees"):
+        load(places("Europe").round(), ["x (deg)", "y (deg)"])
+
+
 def test_a_height_is_no_axis_on_the_globe(load):
     rows = np.column_stack([places("Europe")[:, ::-1], RANDOM[:, 0] * 900])
     with pytest.raises(ValueError, match="could be degrees"):

@@ -50,7 +50,38 @@ def test_minus_one_can_be_a_missing_road_and_a_large_cost_stays_a_cost():
     with pytest.raises(ValueError, match="'forbidden' if -1 is no road"):
         Problem(matrix=roads)
     assert fastga.solve(Problem(matrix=roads, zeros="forbidden")).length == 30
+    assert fastga.solve(Problem(matrix=roads, zeros="mirror")).length == 30
     assert fastga.solve(matrix=np.where(roads < 0, 9999, roads)).length == 30
+
+
+@pytest.mark.parametrize("n", [8, 300])
+@pytest.mark.parametrize(("mark", "share"), [(-1, 0), (-1, 0.3), (0, 0.3), (0, 0.6)])
+def test_missing_roads_are_asked_about_though_most_roads_exist(n, mark, share):
+    missing = np.triu(np.random.default_rng(n).random((n, n)) < share, 1)
+    missing[1, 2] = True
+    missing |= missing.T
+    roads = np.where(missing, mark, distances(n))
+    with pytest.raises(ValueError, match=f"say what {mark} means"):
+        Problem(matrix=roads)
+    forbidden = np.isinf(Problem(matrix=roads, zeros="forbidden").matrix)
+    assert np.array_equal(np.triu(forbidden, 1), np.triu(missing))
+
+
+@pytest.mark.parametrize("low", [-9, -1, 0])
+def test_the_low_end_of_a_range_of_costs_is_no_filler(low):
+    costs = np.random.default_rng(0).integers(low, 6, (40, 40))
+    dummy, few = np.pad(distances(5), (0, 1)), np.array([[0, -1, 3], [2, 0, 4], [5, 6, 0]])
+    for matrix in (costs, np.triu(costs) + np.triu(costs, 1).T, dummy, few):
+        assert np.array_equal(Problem(matrix=matrix).matrix, matrix)
+
+
+def test_named_tuples_are_a_table_unless_they_are_plain_points():
+    places = pd.DataFrame({"lon": XS / 200, "lat": YS / 200})
+    for rows in (places.itertuples(), tuple(places.itertuples(index=False))):
+        problem = Problem(rows)
+        assert problem.metric == "haversine" and np.array_equal(problem.points, np.c_[YS, XS] / 200)
+    plain = places.set_axis(["x", "y"], axis=1).itertuples(index=False)
+    assert np.array_equal(Problem(plain).points, places)
 
 
 def test_forbidding_zeros_never_rounds_a_cost():
@@ -161,7 +192,12 @@ def test_a_dict_of_columns_is_a_table():
 
 @pytest.mark.parametrize(
     "columns",
-    [{"x": XS[:2], "y": YS[:2]}, {"x": XS[:3], "y": YS[:3]}, dict.fromkeys("wxyz", XS)],
+    [
+        {"x": XS[:2], "y": YS[:2]},
+        {"x": XS[:3], "y": YS[:3]},
+        dict.fromkeys("wxyz", XS),
+        dict.fromkeys(["id", *"abc"], XS),
+    ],
 )
 def test_keys_that_could_be_headings_or_cities_are_asked_about(columns):
     with pytest.raises(ValueError, match="headings or cities"):

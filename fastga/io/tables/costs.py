@@ -9,10 +9,9 @@ from fastga.io.tables.layout import Layout
 from fastga.io.tables.numerals import Numerals, is_number
 from fastga.io.tables.sheet import Sheet
 from fastga.limits import check_matrix_size
-from fastga.problem.arrays import RowError, looks_like_matrix
-from fastga.problem.columns import label_key, match_labels
+from fastga.problem.arrays import looks_like_matrix
 from fastga.problem.headings import has_coordinates
-from fastga.problem.mistakes import SUMS_UP, has_margins, has_numbered_border
+from fastga.problem.labels import align_columns, label_key, refuse_margins
 
 
 class Grid(NamedTuple):
@@ -44,9 +43,8 @@ def find_grid(layout: Layout, required: bool, metric: str | None) -> Grid | None
     # Two points in the plane and three in space are square too.
     has_ids = grid.label is not None and not any(headings) and is_number(sample[0][grid.label])
     costs = np.array([[_magnitude(row[c]) for c in grid.columns] for row in sample])
-    return (
-        grid if not has_ids and looks_like_matrix(1 * ((costs > 0) & (costs < math.inf))) else None
-    )
+    positive = 1 * ((costs > 0) & (costs < math.inf))
+    return grid if not has_ids and looks_like_matrix(positive) else None
 
 
 def _labelled_grid(layout: Layout, filled: list[int]) -> Grid | None:
@@ -59,11 +57,8 @@ def _labelled_grid(layout: Layout, filled: list[int]) -> Grid | None:
             continue
         if has_coordinates(layout.headings) and not labels <= headings:
             continue
-        numeric = layout.numeric
-        empty = [not any(row[c] for row in layout.sample) for c in range(len(numeric))]
-        columns = [
-            c for c in filled if c != label and (numeric[c] or empty[c] or keys[c] in labels)
-        ]
+        texts = {c for c in filled if not layout.numeric[c] and any(r[c] for r in layout.sample)}
+        columns = [c for c in filled if c != label and (c not in texts or keys[c] in labels)]
         return Grid(columns, label) if columns else None
     return None
 
@@ -89,15 +84,12 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
         if diagonal < n:  # the diagonal is ignored, so it need not be a number
             cells[grid.columns[diagonal]] = "0"
         rows.append(_row_costs(sheet, position, cells, grid.columns))
-    costs = np.array(rows)
-    if (order := match_labels(labels, headings)) is not None:
-        costs = costs.take(order, axis=1)
+    costs = align_columns(np.array(rows), labels, headings)
     if len(costs) != n:
         raise ValueError(f"a matrix must be square, but this has {len(costs)} rows of {n} costs")
     names = labels if any(labels) else headings if all(headings) else None
-    if has_margins(costs, names):
-        raise RowError(n - 1, f"{SUMS_UP} and its column")
-    if names is None and has_numbered_border(costs):
+    refuse_margins(costs, names)
+    if names is None and _has_numbered_border(costs):
         raise ValueError(
             "the first row and column could be labels or costs: if labels, empty the corner; "
             "if costs, give the cities names"
@@ -113,6 +105,15 @@ def _row_costs(sheet: Sheet, row: int, cells: list[str], columns: list[int]) -> 
     if (plain := sheet.numerals.parse_plain(texts)) is not None:
         return plain
     return np.array([sheet.number(cells[c], row, c) if cells[c] else math.nan for c in columns])
+
+
+def _has_numbered_border(costs: np.ndarray) -> bool:
+    """Whether the first row and column number the cities, rather than give distances to one."""
+    border = costs[0, 1:]
+    if len(costs) < 4 or border[0] not in (0, 1) or (np.diff(border) != 1).any():
+        return False
+    detours = (row[1:] > row[0] + border for row in costs[1:])
+    return np.array_equal(border, costs[1:, 0]) and any(map(np.any, detours))
 
 
 def _mirror_triangle(costs: np.ndarray) -> None:

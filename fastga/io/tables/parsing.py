@@ -14,7 +14,7 @@ from fastga.problem.arrays import RowError
 from fastga.problem.columns import Sample, Table, Wanted, choose_coordinates, choose_names
 from fastga.problem.degrees import interpret
 from fastga.problem.headings import has_coordinates
-from fastga.problem.mistakes import SUMS_UP, TOTAL, last_row_sums_up
+from fastga.problem.labels import TOTAL, refuse_totals
 
 
 def parse_table(
@@ -81,5 +81,5 @@ def _check_first_and_last(layout: Layout, sheet: Sheet, points: np.ndarray) -> N
     if fractions and not any(sheet.headings) and first in (["0", "1"], [str(len(points) - 1), "2"]):
         raise RowError(0, "this could be a header or a city; delete it, or put x and y above it")
     last = sheet.text[-1000:].rstrip(f"{sheet.delimiter} \t\n").rpartition("\n")[2]
-    if len(points) > 2 and TOTAL.search(last) and last_row_sums_up(points, len(points) - 1):
-        raise RowError(len(points) - 1, SUMS_UP)
+    if TOTAL.search(last):
+        refuse_totals(points, len(points) - 1)
