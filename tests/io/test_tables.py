@@ -253,6 +253,13 @@ def test_options_settle_what_is_ambiguous(saved):
     assert as_problem(saved(GEO), start="Lima", closed=False).start == 2
 
 
+def test_columns_picks_from_a_npy_file_and_rows_of_axes_are_refused(saved):
+    numbered = npy(np.column_stack([range(4), XY]))
+    assert read(saved(numbered), columns="1,2").points.tolist() == XY
+    with pytest.raises(ValueError, match="transpose"):
+        read(saved(npy(np.transpose(XY))), metric="euclidean")
+
+
 def test_long_tables_are_exact_and_faults_keep_their_line(saved):
     points = np.random.default_rng(0).normal(size=(1500, 2)).tolist()
     lines = [

@@ -41,16 +41,15 @@ def find_layout(text: str) -> Layout:
         rows[0] = rows[0][0], [str(widest)]
     header = _header(rows, delimiter, text)
     top = _first_data(rows) if header is None else header + 1
-    body = [cells for _, cells in rows[top:] if not is_comment(cells) or _has_numbers(cells)]
-    if delimiter == SPACES:
-        body = [cells for cells in body if not is_comment(cells)]
+    spaced = delimiter == SPACES
+    body = [c for _, c in rows[top:] if not is_comment(c) or (not spaced and _has_numbers(c))]
     if not body:
         raise ValueError("there are no cities: no row has two numbers in cells of their own")
     steps = {b - a for a, b in itertools.pairwise(_numbers(cells) for cells in body[:5])}
     if steps in ({1}, {-1}) and len(set(map(len, body))) == len(body) > 2:
         raise ValueError("the rows form a ragged triangle; fill it out to a square matrix")
     headings = [] if header is None else _headings(rows[header][1], body, delimiter)
-    if delimiter == SPACES:
+    if spaced:
         body = [cells if len(cells) == len(headings) else join_words(cells) for cells in body]
     width = len(headings) or Counter(map(len, body)).most_common(1)[0][0]
     sample = [(cells + [""] * width)[:width] for cells in body]
@@ -210,15 +209,14 @@ def _has_numeric_labels(rows: list[Record], delimiter: str, text: str) -> bool:
             # A bare symmetric matrix mirrors its first row too; its corner is on the diagonal.
             if _MISSING.fullmatch(cells[0]) or len(set(cells)) < len(cells):
                 return False
-            numbered = _is_numbering(cells[1:], 0) or _is_numbering(cells[1:], 1)
-            return numbered or rows[1][1][1:2] != cells[:1]
+            return _is_numbering(cells[1:], 0, 1) or rows[1][1][1:2] != cells[:1]
         return cells[0] == "" and _is_numbering(cells[1:], 0) and labels[:1] == ["0"]
-    numbered = len(cells) > 3 and (_is_numbering(cells, 0) or _is_numbering(cells, 1))
+    numbered = len(cells) > 3 and _is_numbering(cells, 0, 1)
     return numbered and _count(text, delimiter, line, len(cells) + 1) == len(cells)
 
 
-def _is_numbering(cells: list[str], first: int) -> bool:
-    return cells == [str(first + k) for k in range(len(cells))]
+def _is_numbering(cells: list[str], *firsts: int) -> bool:
+    return any(cells == [str(first + k) for k in range(len(cells))] for first in firsts)
 
 
 def _headings(cells: list[str], body: list[list[str]], delimiter: str) -> list[str]:
