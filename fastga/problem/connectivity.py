@@ -1,10 +1,10 @@
 """Proofs, found before any search, that the forbidden edges of a matrix leave no finite tour."""
 
 import itertools
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from fastga.jit import kernel
 from fastga.problem.definition import Problem
 
 _MOST_NAMED = 4  # cities in a message
@@ -13,7 +13,7 @@ _MOST_NAMED = 4  # cities in a message
 def check_connected(problem: Problem) -> None:
     """Refuse a problem whose roads, the finite costs, cannot carry its route.
 
-    Takes O(n²) time and O(n) memory. A problem that passes may still have no finite tour.
+    Takes O(n²) time, and a byte for each cost. A problem that passes may have no finite tour.
     """
     matrix, survey = problem.matrix, problem.survey
     if matrix is None or survey is None or not survey.forbidden:
@@ -29,25 +29,46 @@ def strong_components(
 
     Roads into `start` and out of `end` are ignored, as a path cannot use them. Kosaraju's method.
     """
-    n = len(matrix)
-    pins = -1 if start is None else start, -1 if end is None else end
-    order = np.arange(n, dtype=np.int32)
-    for backwards in (False, True):
-        component, finished, stack, tried = np.full((4, n), -1, np.int32)
-        _depth_first(matrix, backwards, *pins, order, component, finished, stack, tried)
-        order = finished[::-1].copy()
+    roads = matrix < np.inf
+    roads[:, [] if start is None else start] = roads[[] if end is None else end] = False
+    finished = list(itertools.chain(*_depth_first(roads, range(len(roads)))))
+    component = np.empty(len(roads), np.int32)
+    for number, tree in enumerate(_depth_first(roads.T, reversed(finished))):
+        component[tree] = number
     return component
+
+
+def _depth_first(roads: np.ndarray, roots: Iterable[int]) -> Iterator[list[int]]:
+    """The cities of each search tree, in the order that they are finished."""
+    # A set of cities is the bits of an integer, so that one step covers all of a city's roads.
+    onward = [int.from_bytes(row, "little") for row in np.packbits(roads, 1, "little")]
+    unseen = (1 << len(roads)) - 1
+    for root in roots:
+        if unseen >> root & 1:
+            stack, tree = [root], []
+            unseen ^= 1 << root
+            while stack:
+                if ahead := onward[stack[-1]] & unseen:
+                    stack.append(ahead.bit_length() - 1)
+                    unseen ^= 1 << stack[-1]
+                else:
+                    tree.append(stack.pop())
+            yield tree
 
 
 def _city_fault(problem: Problem, matrix: np.ndarray) -> str | None:
     """Names cities that have too few roads of their own."""
     n, start, end = len(matrix), problem.start, problem.end
-    ways_in, ways_out, neighbours = np.zeros((3, n), np.int32)
-    _count_roads(matrix, ways_in, ways_out, neighbours)
+    roads = matrix < np.inf
+    np.fill_diagonal(roads, False)
+    # Columns are slow to read, so count the roads in only where too few lead out.
+    neighbours = np.count_nonzero(roads, axis=1)
+    few = neighbours < 2
+    neighbours[few] = np.count_nonzero(roads[few] | roads[:, few].T, axis=1)
     for lacking, fault, role, pin, other in (
         (neighbours == 0, "no road leads to or from {}", "", None, None),
-        (ways_in == 0, "no road leads to {}", "start", start, end),
-        (ways_out == 0, "no road leads away from {}", "end", end, start),
+        (~roads.any(axis=0), "no road leads to {}", "start", start, end),
+        (~roads.any(axis=1), "no road leads away from {}", "end", end, start),
     ):
         cities = np.flatnonzero(lacking).tolist()
         excused = role and not problem.closed  # one such city can start or end a path
@@ -86,56 +107,3 @@ def _listed(problem: Problem, cities: list[int]) -> str:
     named = [problem.places.label(city) for city in cities[:_MOST_NAMED]]
     more = f" and {len(cities) - len(named):,} more" if len(cities) > len(named) else ""
     return named[0] if len(cities) == 1 else f"[{', '.join(named)}{more}]"
-
-
-@kernel
-def _count_roads(
-    matrix: np.ndarray, ways_in: np.ndarray, ways_out: np.ndarray, neighbours: np.ndarray
-) -> None:
-    """Stops counting for a city once it has enough, so that a dense matrix is hardly read."""
-    n = len(matrix)
-    for city in range(n):
-        for step in range(1, n):
-            other = city + step if city + step < n else city + step - n
-            inward, outward = matrix[other, city] < np.inf, matrix[city, other] < np.inf
-            ways_in[city] += inward
-            ways_out[city] += outward
-            neighbours[city] += inward or outward
-            if ways_in[city] and ways_out[city] and neighbours[city] > 1:
-                break
-
-
-@kernel
-def _depth_first(
-    matrix: np.ndarray,
-    backwards: bool,
-    start: int,
-    end: int,
-    roots: np.ndarray,
-    tree: np.ndarray,
-    finished: np.ndarray,
-    stack: np.ndarray,
-    tried: np.ndarray,
-) -> None:
-    """Number each city's search tree, and list the cities in the order that they are finished."""
-    n, trees, done = len(matrix), 0, 0
-    for root in roots:
-        if tree[root] >= 0:
-            continue
-        tree[root], stack[0], depth = trees, root, 1
-        while depth:
-            city, found = stack[depth - 1], False
-            step = other = tried[city]
-            while not found and step < n - 1 and done + depth < n:
-                step += 1
-                other = city + step if city + step < n else city + step - n
-                a, b = (other, city) if backwards else (city, other)
-                found = tree[other] < 0 and a != end and b != start and matrix[a, b] < np.inf
-            tried[city] = step
-            if found:
-                tree[other], stack[depth] = trees, other
-                depth += 1
-            else:
-                finished[done] = city
-                done, depth = done + 1, depth - 1
-        trees += 1

@@ -139,7 +139,11 @@ class Places:
 
     def _advice(self, unknown: str) -> str:
         if not self.names:
-            return "; these cities have positions only"
+            return (
+                f"; nodes run from 1 to {self.count}"
+                if self.nodes
+                else "; these cities have positions only"
+            )
         known = {label_key(name): name for name in self.names[:_MOST_COMPARED]}
         close = difflib.get_close_matches(label_key(unknown), known, 1)
         return f"; did you mean {known[close[0]]!r}?" if close else ""

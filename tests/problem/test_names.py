@@ -96,6 +96,8 @@ def test_the_numbers_of_tsplib_nodes_are_not_mistaken_for_positions(file, capsys
             problem.replace(**route)
     starts = [problem.replace(start=city).start for city in (0, "1", Position(1), n)]
     assert starts == [0, 0, 1, n - 1] and problem.names is None
+    with pytest.raises(ValueError, match=f"nodes run from 1 to {n}"):
+        problem.replace(start="0")
     assert problem.length(range(n)) == problem.length(range(1, n + 1))
     command = ["solve", file, "--json", "--time-limit", "0.05", "--start", "1"]
     assert main(command) != 0 and DOUBT in capsys.readouterr().err
