@@ -54,14 +54,13 @@ def _solve(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group(
         "results", "With several files, these paths need {name}, which stands for a file's name."
     ).add_argument
-    _files(
+    _outputs(
         add,
         output="write the tour as .tour, .csv, .geojson or .gpx",
         plot="draw it as .png, .svg or .pdf, or its search as .gif",
     )
     add("--bare", action="store_true", help="draw only the line: no axes, title or marks")
     add("--json", action="store_true", help="print an object with length and tour, a line a file")
-    _progress(add)
 
     add = _search(command)
     add("--seed", type=int, metavar="N", help="make the run repeatable")
@@ -93,24 +92,20 @@ def _compare(command: argparse.ArgumentParser) -> None:
     add("--seeds", type=int, metavar="N", help="runs of each solver on each file (5)")
 
     add = command.add_argument_group("results").add_argument
-    _files(
+    _outputs(
         add,
         output="write a row for each run as .csv",
         plot="draw the convergence as .png, .svg or .pdf",
     )
     add("--json", action="store_true", help="print a list with an object for each run")
-    _progress(add)
     _search(command)
     _problem(command)
     _method(command, "If there are classic solvers, these apply to them alone.")
 
 
-def _files(add: Any, output: str, plot: str) -> None:
+def _outputs(add: Any, output: str, plot: str) -> None:
     add("-o", "--output", metavar="PATH", help=f"{output}; may be repeated", **REPEATABLE)
     add("--plot", metavar="PATH", help=f"{plot}; may be repeated", **REPEATABLE)
-
-
-def _progress(add: Any) -> None:
     text = "show a progress bar (the default on a terminal)"
     add("--progress", action=argparse.BooleanOptionalAction, help=text)
 

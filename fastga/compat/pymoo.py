@@ -33,14 +33,8 @@ def _problem() -> type:
     class TourProblem(Problem):
         """Minimise the tour length, from a `matrix`, or from `points` and a `metric`."""
 
-        def __init__(
-            self,
-            matrix: ArrayLike | None = None,
-            *,
-            points: ArrayLike | None = None,
-            metric: str = "euclidean",
-        ) -> None:
-            self.lengths = Lengths(matrix, points=points, metric=metric)
+        def __init__(self, matrix: ArrayLike | None = None, **points: Any) -> None:
+            self.lengths = Lengths(matrix, **points)
             n = self.lengths.cities
             super().__init__(n_var=n, n_obj=1, xl=0, xu=n - 1, vtype=int)
 

@@ -5,12 +5,11 @@ import math
 import numpy as np
 
 from fastga.ga.codes import SAMPLING
-from fastga.ga.populations.base import Population
+from fastga.ga.populations.base import Population, Summary, summarise_in_numpy
 from fastga.ga.populations.cma_es.population import CmaPopulation
 from fastga.ga.populations.genetic.population import GeneticPopulation
 from fastga.ga.populations.genetic.reference import ReferencePopulation
 from fastga.ga.populations.shade.population import ShadePopulation
-from fastga.ga.populations.summary import Summary, summarise_in_numpy
 from fastga.ga.scheme import Scheme
 from fastga.run import Monitor
 

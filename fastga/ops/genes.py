@@ -9,31 +9,10 @@ from numpy.typing import ArrayLike
 
 from fastga.jit import kernel
 from fastga.jit.jitable import jitable
+from fastga.ops import gene_rows
+from fastga.ops.arguments import genes as args
 from fastga.ops.arguments.arrays import cast, is_whole, rows
 from fastga.ops.arguments.bounds import as_bounds, bits_per_variable
-from fastga.ops.arguments.genes import (
-    as_alike,
-    as_basis,
-    as_bits,
-    as_bounded,
-    as_column,
-    as_cuts,
-    as_each,
-    as_four_bounded,
-    as_mask,
-    as_sites,
-)
-from fastga.ops.gene_rows import (
-    arithmetic_rows,
-    cut_rows,
-    decode_row,
-    difference_row,
-    mask_row,
-    mask_row_along,
-    move_row,
-    step_gene,
-    uniform_rows,
-)
 
 Children = tuple[np.ndarray, np.ndarray]
 
@@ -48,7 +27,7 @@ def _cut_all(
     second: np.ndarray,
 ) -> None:
     for row in range(len(a)):
-        cut_rows(a[row], b[row], cuts[row], turns, first[row], second[row])
+        gene_rows.cut_rows(a[row], b[row], cuts[row], turns, first[row], second[row])
 
 
 @jitable
@@ -58,9 +37,9 @@ def multi_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     >>> multi_cut([0, 0, 0, 0], [1, 1, 1, 1], (1, 3))[0].tolist()
     [0, 1, 1, 0]
     """
-    x, y = as_alike(a, b)
+    x, y = args.as_alike(a, b)
     first, second, turns = np.empty_like(x), np.empty_like(x), np.empty(x.shape[-1] + 1, np.uint8)
-    _cut_all(rows(x), rows(y), as_cuts(cuts, x), turns, rows(first), rows(second))
+    _cut_all(rows(x), rows(y), args.as_cuts(cuts, x), turns, rows(first), rows(second))
     return first, second
 
 
@@ -71,7 +50,7 @@ def one_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     >>> one_cut([0, 0, 0, 0], [1, 1, 1, 1], 1)[0].tolist()
     [0, 1, 1, 1]
     """
-    return multi_cut(a, b, as_column(cuts))
+    return multi_cut(a, b, args.as_column(cuts))
 
 
 @kernel
@@ -79,7 +58,7 @@ def _uniform_all(
     a: np.ndarray, b: np.ndarray, mask: np.ndarray, first: np.ndarray, second: np.ndarray
 ) -> None:
     for row in range(len(a)):
-        uniform_rows(a[row], b[row], mask[row], first[row], second[row])
+        gene_rows.uniform_rows(a[row], b[row], mask[row], first[row], second[row])
 
 
 @jitable
@@ -89,9 +68,9 @@ def uniform(a: ArrayLike, b: ArrayLike, mask: ArrayLike) -> Children:
     >>> uniform([1, 2, 3], [4, 5, 6], [True, False, True])[0].tolist()
     [4, 2, 6]
     """
-    x, y = as_alike(a, b)
+    x, y = args.as_alike(a, b)
     first, second = np.empty_like(x), np.empty_like(x)
-    _uniform_all(rows(x), rows(y), as_mask(mask, x), rows(first), rows(second))
+    _uniform_all(rows(x), rows(y), args.as_mask(mask, x), rows(first), rows(second))
     return first, second
 
 
@@ -100,7 +79,7 @@ def _arithmetic_all(
     a: np.ndarray, b: np.ndarray, weights: np.ndarray, first: np.ndarray, second: np.ndarray
 ) -> None:
     for row in range(len(a)):
-        arithmetic_rows(a[row], b[row], weights[row], first[row], second[row])
+        gene_rows.arithmetic_rows(a[row], b[row], weights[row], first[row], second[row])
 
 
 @jitable
@@ -110,10 +89,10 @@ def arithmetic(a: ArrayLike, b: ArrayLike, weights: ArrayLike) -> Children:
     >>> arithmetic([0.0, 4.0], [4.0, 8.0], 0.75)[0].tolist()
     [1.0, 5.0]
     """
-    p, q = as_alike(a, b)
+    p, q = args.as_alike(a, b)
     x, y = cast(p, np.float64), cast(q, np.float64)
     first, second = np.empty_like(x), np.empty_like(x)
-    shares = as_each("weights", weights, x, 0.0, 1.0)
+    shares = args.as_each("weights", weights, x, 0.0, 1.0)
     _arithmetic_all(rows(x), rows(y), shares, rows(first), rows(second))
     return first, second
 
@@ -125,8 +104,8 @@ def flip(bits: ArrayLike, mask: ArrayLike) -> np.ndarray:
     >>> flip([0, 1, 1], [True, True, False]).tolist()
     [1, 0, 1]
     """
-    old = as_bits("bits", bits)
-    return old ^ as_mask(mask, old).reshape(old.shape)
+    old = args.as_bits("bits", bits)
+    return old ^ args.as_mask(mask, old).reshape(old.shape)
 
 
 @kernel
@@ -134,7 +113,7 @@ def _step_all(
     x: np.ndarray, sites: np.ndarray, moves: np.ndarray, bounds: np.ndarray, integers: bool
 ) -> None:
     for row in range(len(x)):
-        step_gene(x[row], sites[row], moves[row], bounds, integers)
+        gene_rows.step_gene(x[row], sites[row], moves[row], bounds, integers)
 
 
 @jitable
@@ -146,9 +125,9 @@ def step(x: ArrayLike, sites: ArrayLike, moves: ArrayLike, bounds: ArrayLike) ->
     >>> step([1.0, 1.0], 1, 0.25, [(0, 2), (0, 10)]).tolist()
     [1.0, 3.5]
     """
-    old, limits = as_bounded(x, bounds)
-    new, where = old.copy(), as_sites(sites, old)
-    fractions = as_each("moves", moves, new, -1.0, 1.0)
+    old, limits = args.as_bounded(x, bounds)
+    new, where = old.copy(), args.as_sites(sites, old)
+    fractions = args.as_each("moves", moves, new, -1.0, 1.0)
     _step_all(rows(new), where, fractions, limits, is_whole(new))
     return new
 
@@ -167,12 +146,12 @@ def _differential_all(
     x, leaders, a, b = parents
     move, rotated = scratch[0], scratch[1]
     for row in range(len(x)):
-        difference_row(x[row], leaders[row], a[row], b[row], scales[row], move)
+        gene_rows.difference_row(x[row], leaders[row], a[row], b[row], scales[row], move)
         if basis.size:
-            mask_row_along(move, mask[row], basis, bounds, rotated)
+            gene_rows.mask_row_along(move, mask[row], basis, bounds, rotated)
         else:
-            mask_row(move, mask[row])
-        move_row(x[row], move, bounds, integers, children[row])
+            gene_rows.mask_row(move, mask[row])
+        gene_rows.move_row(x[row], move, bounds, integers, children[row])
 
 
 @jitable
@@ -195,10 +174,10 @@ def differential(
     >>> differential([1.0, 1.0], [3, 3], [2, 2], [1, 1], 0.5, [1, 0], [(0, 5), (0, 5)]).tolist()
     [2.5, 1.0]
     """
-    old, best, p, q, limits = as_four_bounded(x, leaders, a, b, bounds)
+    old, best, p, q, limits = args.as_four_bounded(x, leaders, a, b, bounds)
     new, n = np.empty_like(old), limits.shape[1]
-    kept, sizes = as_mask(mask, old), as_each("scales", scales, old, 0.0, 2.0)
-    parents, axes = (rows(old), rows(best), rows(p), rows(q)), as_basis(basis, n)
+    kept, sizes = args.as_mask(mask, old), args.as_each("scales", scales, old, 0.0, 2.0)
+    parents, axes = (rows(old), rows(best), rows(p), rows(q)), args.as_basis(basis, n)
     _differential_all(
         parents, kept, sizes, limits, axes, is_whole(old), np.empty((2, n)), rows(new)
     )
@@ -208,7 +187,7 @@ def differential(
 @kernel
 def decode_into(codes: np.ndarray, bounds: np.ndarray, out: np.ndarray) -> None:
     for row in range(len(codes)):
-        decode_row(codes[row], bounds, out[row])
+        gene_rows.decode_row(codes[row], bounds, out[row])
 
 
 @jitable
@@ -218,7 +197,7 @@ def decode(bits: ArrayLike, bounds: ArrayLike) -> np.ndarray:
     >>> decode([1, 0, 1, 1], [(0, 3), (0, 1)]).tolist()
     [2.0, 1.0]
     """
-    codes, limits = as_bits("bits", bits), as_bounds(bounds, False)
+    codes, limits = args.as_bits("bits", bits), as_bounds(bounds, False)
     bits_per_variable(codes, limits)
     out = np.empty(codes.shape[:-1] + limits.shape[1:])
     decode_into(rows(codes), limits, rows(out))

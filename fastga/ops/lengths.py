@@ -15,14 +15,7 @@ from fastga.jit.jitable import compiles, jitable
 from fastga.jit.parallel import parallel, share
 from fastga.jit.simd import four_legs
 from fastga.metrics import Norm, distance, prepared, rounded
-from fastga.ops.arguments.costs import (
-    as_matrix,
-    as_points,
-    check_one_source,
-    check_point_count,
-    refuse_nan,
-    require_table,
-)
+from fastga.ops.arguments import costs as args
 from fastga.ops.arguments.tours import as_tours, check_permutations
 from fastga.ops.permutation_rows import is_permutation, scratch_size
 
@@ -150,7 +143,7 @@ def _from_floats(tours: np.ndarray, matrix: np.ndarray) -> Any:
     out = np.empty(len(rows))
     if matrix_lengths(_STEPS * rows.size, matrix, True, False, rows, out):
         check_permutations("tours", tours)
-        refuse_nan(matrix, rows, out)
+        args.refuse_nan(matrix, rows, out)
     return out[0] if tours.ndim == 1 else out
 
 
@@ -166,8 +159,8 @@ def _from_integers(tours: np.ndarray, matrix: np.ndarray) -> Any:
 
 @jitable
 def _from_points(tours: np.ndarray, points: ArrayLike, metric: str) -> Any:
-    places, norm, rounding = as_points(points, metric)
-    check_point_count(places, tours.shape[-1])
+    places, norm, rounding = args.as_points(points, metric)
+    args.check_point_count(places, tours.shape[-1])
     rows = tours.reshape(-1, len(places))
     out = np.empty(len(rows))
     steps = _STEPS_ON_A_SPHERE if norm == Norm.HAVERSINE or norm == Norm.GEO else _STEPS
@@ -194,11 +187,11 @@ def tour_lengths(
     >>> float(tour_lengths([0, 1, 2], points=[(0, 0), (3, 0), (3, 4)]))
     12.0
     """
-    check_one_source(matrix, points, metric)
+    args.check_one_source(matrix, points, metric)
     checked = as_tours("tours", tours)
     if points is not None:
         return _from_points(checked, points, metric)
-    costs = as_matrix(matrix, checked.shape[-1])
+    costs = args.as_matrix(matrix, checked.shape[-1])
     return (_from_floats if costs.dtype.kind == "f" else _from_integers)(checked, costs)
 
 
@@ -213,11 +206,11 @@ def _compiled_tour_lengths(
     if no_matrix == no_points:
         raise TypingError("tour_lengths needs either matrix or points")
     if no_matrix:
-        require_table("points", points)
+        args.require_table("points", points)
         return lambda tours, matrix=None, points=None, metric="euclidean": _from_points(
             as_tours("tours", tours), points, metric
         )
-    require_table("matrix", matrix)
+    args.require_table("matrix", matrix)
     if not isinstance(metric, str | types.Omitted):
         raise TypingError("metric applies to points, not to a matrix")
     add_up = _from_floats if isinstance(matrix.dtype, types.Float) else _from_integers
@@ -226,6 +219,6 @@ def _compiled_tour_lengths(
         tours: Any, matrix: Any = None, points: Any = None, metric: str = "euclidean"
     ) -> Any:
         checked = as_tours("tours", tours)
-        return add_up(checked, as_matrix(matrix, checked.shape[-1]))
+        return add_up(checked, args.as_matrix(matrix, checked.shape[-1]))
 
     return from_matrix

@@ -10,25 +10,8 @@ from numpy.typing import ArrayLike
 
 from fastga.jit.jitable import jitable, jitable_step
 from fastga.jit.parallel import parallel, share
-from fastga.ops.arguments.tours import (
-    as_pairs,
-    as_parents,
-    as_tours,
-    check_pairs,
-    check_permutations,
-)
-from fastga.ops.permutation_rows import (
-    CX,
-    OX,
-    PMX,
-    copy_row,
-    cross_rows,
-    invert_row,
-    is_permutation,
-    scratch_size,
-    swap_row,
-    valid_pair,
-)
+from fastga.ops import permutation_rows as rows
+from fastga.ops.arguments import tours as args
 
 Children = tuple[np.ndarray, np.ndarray]
 
@@ -47,12 +30,12 @@ def _cross_all(
     size, n = a.shape
     invalid = 0
     for part in prange(parts):
-        scratch = np.empty(scratch_size(n), np.int32)
+        scratch = np.empty(rows.scratch_size(n), np.int32)
         for row in share(part, parts, size):
             lo, hi = cuts[row, 0], cuts[row, 1]
             invalid += not (
-                valid_pair(lo, hi, n, True)
-                and cross_rows(kind, a[row], b[row], lo, hi, first[row], second[row], scratch)
+                rows.valid_pair(lo, hi, n, True)
+                and rows.cross_rows(kind, a[row], b[row], lo, hi, first[row], second[row], scratch)
             )
     return invalid
 
@@ -65,16 +48,18 @@ def _mutate_all(
     size, n = tours.shape
     invalid = 0
     for part in prange(parts):
-        scratch = np.empty(scratch_size(n), np.int32)
+        scratch = np.empty(rows.scratch_size(n), np.int32)
         for row in share(part, parts, size):
             i, j = pairs[row, 0], pairs[row, 1]
-            if not (valid_pair(i, j, n, inverting) and is_permutation(tours[row], scratch)):
+            if not (
+                rows.valid_pair(i, j, n, inverting) and rows.is_permutation(tours[row], scratch)
+            ):
                 invalid += 1
             elif inverting:
-                invert_row(tours[row], i, j, out[row])
+                rows.invert_row(tours[row], i, j, out[row])
             else:
-                copy_row(tours[row], out[row])
-                swap_row(out[row], i, j)
+                rows.copy_row(tours[row], out[row])
+                rows.swap_row(out[row], i, j)
     return invalid
 
 
@@ -84,20 +69,20 @@ def _cross(kind: int, a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Childre
     first, second = np.empty(a.shape, np.int32), np.empty(a.shape, np.int32)
     x, y = a.reshape(-1, n), b.reshape(-1, n)
     if _cross_all(3 * a.size, kind, x, y, cuts, first.reshape(-1, n), second.reshape(-1, n)):
-        check_pairs("cuts", cuts, n, True)
-        check_permutations("a", a)
-        check_permutations("b", b)
+        args.check_pairs("cuts", cuts, n, True)
+        args.check_permutations("a", a)
+        args.check_permutations("b", b)
     return first, second
 
 
 @jitable_step
 def _mutate(inverting: bool, tours: ArrayLike, name: str, positions: ArrayLike) -> np.ndarray:
-    old = as_tours("tours", tours)
-    pairs, n = as_pairs(name, positions, old), old.shape[-1]
+    old = args.as_tours("tours", tours)
+    pairs, n = args.as_pairs(name, positions, old), old.shape[-1]
     new = np.empty(old.shape, np.int32)
     if _mutate_all(old.size // 2, inverting, old.reshape(-1, n), pairs, new.reshape(-1, n)):
-        check_pairs(name, pairs, n, inverting)
-        check_permutations("tours", old)
+        args.check_pairs(name, pairs, n, inverting)
+        args.check_permutations("tours", old)
     return new
 
 
@@ -111,8 +96,8 @@ def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     >>> pmx([2, 3, 7, 1, 6, 0, 5, 4], [3, 1, 4, 0, 5, 7, 2, 6], (0, 3))[0].tolist()
     [3, 1, 4, 0, 6, 2, 5, 7]
     """
-    x, y = as_parents(a, b)
-    return _cross(PMX, x, y, as_pairs("cuts", cuts, x))
+    x, y = args.as_parents(a, b)
+    return _cross(rows.PMX, x, y, args.as_pairs("cuts", cuts, x))
 
 
 @jitable
@@ -125,8 +110,8 @@ def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     >>> ox([2, 3, 7, 1, 6, 0, 5, 4], [3, 1, 4, 0, 5, 7, 2, 6], (5, 6))[0].tolist()
     [3, 1, 6, 0, 5, 7, 2, 4]
     """
-    x, y = as_parents(a, b)
-    return _cross(OX, x, y, as_pairs("cuts", cuts, x))
+    x, y = args.as_parents(a, b)
+    return _cross(rows.OX, x, y, args.as_pairs("cuts", cuts, x))
 
 
 @jitable
@@ -139,8 +124,8 @@ def cx(a: ArrayLike, b: ArrayLike) -> Children:
     >>> cx([0, 1, 2, 3, 4, 5, 6, 7], [7, 4, 1, 0, 2, 3, 5, 6])[0].tolist()
     [0, 4, 1, 3, 2, 5, 6, 7]
     """
-    x, y = as_parents(a, b)
-    return _cross(CX, x, y, np.zeros((x.size // x.shape[-1], 2), np.int64))
+    x, y = args.as_parents(a, b)
+    return _cross(rows.CX, x, y, np.zeros((x.size // x.shape[-1], 2), np.int64))
 
 
 @jitable

@@ -5,12 +5,11 @@ import importlib.util
 if importlib.util.find_spec("matplotlib") is None:
     raise ModuleNotFoundError("pictures need matplotlib: pip install matplotlib", name="matplotlib")
 
-from fastga.plot.animation import animate
+from fastga.plot.animation import Recorder, animate
 from fastga.plot.comparisons import comparison
 from fastga.plot.curves import convergence
 from fastga.plot.default import result
 from fastga.plot.landscapes import landscape
-from fastga.plot.recorder import Recorder
 from fastga.plot.tours import tour
 
 __all__ = ["Recorder", "animate", "comparison", "convergence", "landscape", "result", "tour"]

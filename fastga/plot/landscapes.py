@@ -119,7 +119,6 @@ def _contours(ax: Axes, ticks: list[np.ndarray], values: np.ndarray) -> None:
 
 
 def _edges(centres: np.ndarray) -> np.ndarray:
-    half = np.diff(centres) / 2 if len(centres) > 1 else np.array([0.5])
-    return np.concatenate(
-        [centres[:1] - half[0], centres + np.append(half, half[-1])[: len(centres)]]
-    )
+    middles = (centres[1:] + centres[:-1]) / 2
+    half = middles[0] - centres[0] if len(middles) else 0.5
+    return np.r_[centres[0] - half, middles, centres[-1] + half]

@@ -3,35 +3,24 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastga.ops.arguments import genes as args
 from fastga.ops.arguments.arrays import cast
 from fastga.ops.arguments.bounds import as_bounds, bits_per_variable
-from fastga.ops.arguments.genes import (
-    as_alike,
-    as_basis,
-    as_bits,
-    as_bounded,
-    as_column,
-    as_cuts,
-    as_each,
-    as_four_bounded,
-    as_mask,
-    as_sites,
-)
 
 Children = tuple[np.ndarray, np.ndarray]
 
 
 def uniform(a: ArrayLike, b: ArrayLike, mask: ArrayLike) -> Children:
     """See `fastga.ops.uniform`."""
-    x, y = as_alike(a, b)
-    exchanged = as_mask(mask, x).reshape(x.shape)
+    x, y = args.as_alike(a, b)
+    exchanged = args.as_mask(mask, x).reshape(x.shape)
     return np.where(exchanged, y, x), np.where(exchanged, x, y)
 
 
 def multi_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """See `fastga.ops.multi_cut`."""
-    x, y = as_alike(a, b)
-    places = as_cuts(cuts, x)
+    x, y = args.as_alike(a, b)
+    places = args.as_cuts(cuts, x)
     turns = np.zeros((len(places), x.shape[-1] + 1), bool)
     np.logical_xor.at(turns, (np.arange(len(places))[:, None], places), True)
     return uniform(x, y, np.logical_xor.accumulate(turns[:, :-1], axis=1).reshape(x.shape))
@@ -39,13 +28,13 @@ def multi_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
 
 def one_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """See `fastga.ops.one_cut`."""
-    return multi_cut(a, b, as_column(cuts))
+    return multi_cut(a, b, args.as_column(cuts))
 
 
 def arithmetic(a: ArrayLike, b: ArrayLike, weights: ArrayLike) -> Children:
     """See `fastga.ops.arithmetic`."""
-    x, y = (cast(parent, np.float64) for parent in as_alike(a, b))
-    w = as_each("weights", weights, x, 0.0, 1.0).reshape(*x.shape[:-1], 1)
+    x, y = (cast(parent, np.float64) for parent in args.as_alike(a, b))
+    w = args.as_each("weights", weights, x, 0.0, 1.0).reshape(*x.shape[:-1], 1)
     low, high = np.minimum(x, y), np.maximum(x, y)
     return (w * x + (1 - w) * y).clip(low, high), (w * y + (1 - w) * x).clip(low, high)
 
@@ -64,10 +53,13 @@ def stepped(
 
 def step(x: ArrayLike, sites: ArrayLike, moves: ArrayLike, bounds: ArrayLike) -> np.ndarray:
     """See `fastga.ops.step`."""
-    old, limits = as_bounded(x, bounds)
+    old, limits = args.as_bounded(x, bounds)
     new = old.copy()
     stepped(
-        np.atleast_2d(new), as_sites(sites, old), as_each("moves", moves, new, -1.0, 1.0), limits
+        np.atleast_2d(new),
+        args.as_sites(sites, old),
+        args.as_each("moves", moves, new, -1.0, 1.0),
+        limits,
     )
     return new
 
@@ -88,10 +80,10 @@ def differential(
     basis: ArrayLike | None = None,
 ) -> np.ndarray:
     """See `fastga.ops.differential`."""
-    old, best, p, q, limits = as_four_bounded(x, leaders, a, b, bounds)
-    kept = as_mask(mask, old)
-    move = as_each("scales", scales, old, 0.0, 2.0)[:, None] * ((best - old) + (p - q))
-    axes = as_basis(basis, limits.shape[1])
+    old, best, p, q, limits = args.as_four_bounded(x, leaders, a, b, bounds)
+    kept = args.as_mask(mask, old)
+    move = args.as_each("scales", scales, old, 0.0, 2.0)[:, None] * ((best - old) + (p - q))
+    axes = args.as_basis(basis, limits.shape[1])
     if axes.size:
         span = limits[1] - limits[0]
         relative = np.divide(move, span, out=np.zeros_like(move), where=span > 0)
@@ -115,4 +107,4 @@ def decoded(codes: np.ndarray, bounds: np.ndarray) -> np.ndarray:
 
 def decode(bits: ArrayLike, bounds: ArrayLike) -> np.ndarray:
     """See `fastga.ops.decode`."""
-    return decoded(as_bits("bits", bits), as_bounds(bounds, False))
+    return decoded(args.as_bits("bits", bits), as_bounds(bounds, False))

@@ -6,13 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastga.metrics import EARTH_RADIUS_KM, GEO_PI, GEO_RADIUS_KM, RADIANS, Norm, Rounding
-from fastga.ops.arguments.costs import (
-    as_matrix,
-    as_points,
-    check_one_source,
-    check_point_count,
-    refuse_nan,
-)
+from fastga.ops.arguments import costs as args
 from fastga.ops.arguments.tours import as_tours, check_permutations
 
 
@@ -69,18 +63,18 @@ def tour_lengths(
     metric: str = "euclidean",
 ) -> np.ndarray:
     """See `fastga.ops.tour_lengths`."""
-    check_one_source(matrix, points, metric)
+    args.check_one_source(matrix, points, metric)
     checked = as_tours("tours", tours)
     check_permutations("tours", checked)
     rows, n = np.atleast_2d(checked), checked.shape[-1]
     if matrix is not None:
-        costs = as_matrix(matrix, n)
+        costs = args.as_matrix(matrix, n)
         lengths = _totals(costs[rows, np.roll(rows, -1, axis=1)])
         if costs.dtype.kind == "f" and np.isnan(lengths).any():
-            refuse_nan(costs, rows, lengths)
+            args.refuse_nan(costs, rows, lengths)
     else:
         assert points is not None
-        places, norm, rounding = as_points(points, metric)
-        check_point_count(places, n)
+        places, norm, rounding = args.as_points(points, metric)
+        args.check_point_count(places, n)
         lengths = _totals(_rounded(_unrounded_legs(rows, places, norm), rounding))
     return lengths if checked.ndim == 2 else lengths[0]

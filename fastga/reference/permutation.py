@@ -3,34 +3,28 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastga.ops.arguments.tours import (
-    as_pairs,
-    as_parents,
-    as_tours,
-    check_pairs,
-    check_permutations,
-)
+from fastga.ops.arguments import tours as args
 
 Children = tuple[np.ndarray, np.ndarray]
 
 
 def _parents(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    x, y = as_parents(a, b)
-    check_permutations("a", x)
-    check_permutations("b", y)
+    x, y = args.as_parents(a, b)
+    args.check_permutations("a", x)
+    args.check_permutations("b", y)
     return x, y
 
 
 def _tours(tours: ArrayLike) -> np.ndarray:
-    checked = as_tours("tours", tours)
-    check_permutations("tours", checked)
+    checked = args.as_tours("tours", tours)
+    args.check_permutations("tours", checked)
     return checked
 
 
 def _segments(cuts: ArrayLike, tours: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The cuts as two columns, and the (size, n) mask of the positions between them."""
-    pairs, n = as_pairs("cuts", cuts, tours), tours.shape[-1]
-    check_pairs("cuts", pairs, n, True)
+    pairs, n = args.as_pairs("cuts", cuts, tours), tours.shape[-1]
+    args.check_pairs("cuts", pairs, n, True)
     lo, hi = pairs[:, :1].astype(np.int32), pairs[:, 1:].astype(np.int32)
     positions = np.arange(n, dtype=np.int32)
     return lo, hi, (lo <= positions) & (positions <= hi)
@@ -119,8 +113,8 @@ def invert(tours: ArrayLike, cuts: ArrayLike) -> np.ndarray:
 def swap(tours: ArrayLike, sites: ArrayLike) -> np.ndarray:
     """See `fastga.ops.swap`."""
     new = _tours(tours).copy()
-    pairs = as_pairs("sites", sites, new)
-    check_pairs("sites", pairs, new.shape[-1], False)
+    pairs = args.as_pairs("sites", sites, new)
+    args.check_pairs("sites", pairs, new.shape[-1], False)
     rows, each = np.atleast_2d(new), np.arange(len(pairs))[:, None]
     rows[each, pairs] = rows[each, pairs[:, ::-1]]
     return new

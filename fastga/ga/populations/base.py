@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fastga.ga.populations.summary import Summary
 from fastga.ga.spaces import Space
+from fastga.jit import helper
 
 Step = Callable[[int], object]
+Summary = tuple[float, float, float]
 
 
 class Population:
@@ -36,3 +37,28 @@ class Population:
     def review(self) -> bool:
         """Do the updates that cost too much for every generation. False if it cannot go on."""
         return True
+
+
+@helper
+def summarise(costs: np.ndarray) -> Summary:
+    """The lowest, mean and highest cost, leaving NaN out."""
+    low, high, total, count = np.inf, -np.inf, 0.0, 0
+    for cost in costs:
+        if cost == cost:
+            low, high = cost if cost < low else low, cost if cost > high else high
+            total += cost
+            count += 1
+    if not count:
+        return np.nan, np.nan, np.nan
+    mean = total / count
+    return low, low if mean < low else high if mean > high else mean, high
+
+
+def summarise_in_numpy(costs: np.ndarray) -> Summary:
+    known = costs[costs == costs]
+    if not len(known):
+        return np.nan, np.nan, np.nan
+    low, high = float(known.min()), float(known.max())
+    with np.errstate(invalid="ignore", over="ignore"):
+        mean = float(known.cumsum()[-1]) / len(known)  # in the kernel's order
+    return low, low if mean < low else high if mean > high else mean, high

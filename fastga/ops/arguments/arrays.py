@@ -149,6 +149,13 @@ def check_within(name: str, array: np.ndarray, low: float, high: float) -> None:
 
 
 @jitable_check
+def check_rows(name: str, array: np.ndarray) -> None:
+    if not 1 <= array.ndim <= 2 or not array.shape[-1]:
+        message = "{} must have shape (n,) or (size, n) with n > 0, not {}"
+        raise BadArgument(message, name, array.shape)
+
+
+@jitable_check
 def rows(array: np.ndarray) -> np.ndarray:
     """A contiguous genome or population, viewed as a population."""
     return array.reshape(-1, array.shape[-1])

@@ -107,18 +107,13 @@ def check_point_count(points: np.ndarray, n: int) -> None:
         raise BadArgument("tours of {0} cities need {0} points, not {1}", n, len(points))
 
 
+@jitable_check
 def refuse_nan(matrix: np.ndarray, tours: np.ndarray, lengths: np.ndarray) -> None:
     """Name the cost that made one of the lengths NaN: a NaN, or -inf beside inf."""
-    tour = tours.reshape(-1, len(matrix))[np.isnan(lengths).argmax()]
-    following = np.roll(tour, -1)
-    legs = matrix[tour, following]
-    leg = legs.argmin()
-    raise ValueError(f"matrix holds {legs[leg]} in row {tour[leg]}, column {following[leg]}")
-
-
-@compiles(refuse_nan)
-def _refuse_nan(matrix: Any, tours: Any, lengths: Any) -> Any:
-    def refuse(matrix: np.ndarray, tours: np.ndarray, lengths: np.ndarray) -> None:
-        raise ValueError("a tour's costs in the matrix add up to NaN")
-
-    return refuse
+    tour = tours[first_outside(lengths, -np.inf, np.inf)]
+    for i in range(len(tour)):
+        a, b = tour[i - 1], tour[i]
+        if not matrix[a, b] > -np.inf:
+            message = "a tour's length is NaN: matrix holds {} in row {}, column {}"
+            raise BadArgument(message, matrix[a, b], a, b)
+    raise ValueError("a tour's costs in the matrix overflow, and add up to NaN")

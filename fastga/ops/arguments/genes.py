@@ -9,6 +9,7 @@ from fastga.ops.arguments.arrays import (
     as_integers,
     as_numbers,
     cast,
+    check_rows,
     check_within,
     common_type,
     first_outside,
@@ -25,10 +26,7 @@ Pair = tuple[np.ndarray, np.ndarray]
 def as_genomes(name: str, values: ArrayLike) -> np.ndarray:
     """One genome or a population, C-contiguous. Floats become float64; integers keep their type."""
     array = as_numbers(name, values)
-    if not 1 <= array.ndim <= 2 or not array.shape[-1]:
-        raise BadArgument(
-            "{} must have shape (n,) or (size, n) with n > 0, not {}", name, array.shape
-        )
+    check_rows(name, array)
     return cast(array, common_type(array))
 
 

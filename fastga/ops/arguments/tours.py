@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastga.jit.jitable import compiles, jitable_check
-from fastga.ops.arguments.arrays import BadArgument, as_integers, cast, first_outside
+from fastga.ops.arguments.arrays import BadArgument, as_integers, cast, check_rows, first_outside
 from fastga.ops.permutation_rows import is_permutation, scratch_size
 
 _OUT_OF_RANGE = "row {} of {} is not a permutation of 0..{}: it holds {}"
@@ -25,10 +25,7 @@ def _check_range(name: str, tours: np.ndarray) -> None:
 def as_tours(name: str, values: ArrayLike) -> np.ndarray:
     """One tour or a population as C-contiguous int32. Rows need not be permutations yet."""
     tours = as_integers(name, values)
-    if not 1 <= tours.ndim <= 2 or not tours.shape[-1]:
-        raise BadArgument(
-            "{} must have shape (n,) or (size, n) with n > 0, not {}", name, tours.shape
-        )
+    check_rows(name, tours)
     if tours.itemsize > 4:  # narrowing might turn a bad city into a good one
         _check_range(name, tours)
     return cast(tours, np.int32)

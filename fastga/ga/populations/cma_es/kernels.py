@@ -11,8 +11,8 @@ product of this size a hundred times slower.
 import numpy as np
 
 from fastga.ga.codes import CROSSING
+from fastga.ga.populations.base import Summary, summarise
 from fastga.ga.populations.deviates import normal_pair
-from fastga.ga.populations.summary import Summary, summarise
 from fastga.jit import inline, kernel
 from fastga.jit.random import draw
 from fastga.ops.gene_rows import clip, combine

@@ -8,7 +8,7 @@ import numpy as np
 from numba import prange
 
 from fastga.ga import codes
-from fastga.ga.populations.summary import Summary, summarise
+from fastga.ga.populations.base import Summary, summarise
 from fastga.jit import inline, kernel
 from fastga.jit.parallel import parallel, share
 from fastga.jit.random import below, draw, unit

@@ -8,9 +8,8 @@ import numpy as np
 
 from fastga.ga import codes
 from fastga.ga.operators import Mix, Operators
-from fastga.ga.populations.base import Population, Step
+from fastga.ga.populations.base import Population, Step, Summary
 from fastga.ga.populations.genetic import kernels
-from fastga.ga.populations.summary import Summary
 from fastga.ga.spaces import Permutation, Space
 
 

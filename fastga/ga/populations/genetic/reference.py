@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from fastga.ga import codes
-from fastga.ga.populations.base import Step
+from fastga.ga.populations.base import Step, Summary, summarise_in_numpy
 from fastga.ga.populations.genetic.population import GeneticPopulation
-from fastga.ga.populations.summary import Summary, summarise_in_numpy
 from fastga.ops.permutation_rows import CX, PMX
 from fastga.reference import genes, permutation, selection
 from fastga.reference.random import below, draw, unit

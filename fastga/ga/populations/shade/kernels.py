@@ -11,8 +11,8 @@ rate without and with the principal axes. `settings` gets each child's F, CR, an
 import numpy as np
 
 from fastga.ga.codes import CROSSING
+from fastga.ga.populations.base import Summary, summarise
 from fastga.ga.populations.deviates import cauchy, normal_pair
-from fastga.ga.populations.summary import Summary, summarise
 from fastga.jit import inline, kernel
 from fastga.jit.random import below, draw, unit
 from fastga.ops.gene_rows import clip, difference_row, mask_row, mask_row_along, move_row
