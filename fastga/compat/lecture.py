@@ -146,7 +146,9 @@ def tsp_ga(
         crossover=_operator("func_x", func_x, _cross_each),
         mutation=_operator("func_m", func_m, _mutate_each),
     )
-    search, lengths = _compete(scheme, partial(tour_evaluator, problem, problem.matrix), ngen)
+    search, lengths = _compete(
+        scheme, partial(tour_evaluator, problem, problem.matrix, scheme), ngen
+    )
     return {"z": search.solution()[None], "s": np.array([search.best]), "s_keep": lengths}
 
 

@@ -1,6 +1,7 @@
 """The textbook genetic algorithm for the TSP: PMX, OX or CX, and parents against children."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def solve_classic(
     limits = Limits(monitor, generations=generations)
     search = begin(scheme, monitor, limits, "classic", *problem.identity)
     matrix, ceiling = _costs(problem)
-    evaluate = tour_evaluator(problem, matrix, monitor, scheme.backend, layout)
+    evaluate = tour_evaluator(problem, matrix, scheme, monitor, layout)
     evolve(search, evaluate, monitor, limits, ceiling=ceiling)
     best = search.solution()
     # The search adds legs in its own order and precision, so it may misjudge a near tie.
@@ -83,8 +84,8 @@ def _costs(problem: Problem) -> tuple[np.ndarray | None, float]:
 def tour_evaluator(
     problem: Problem,
     matrix: np.ndarray | None,
+    scheme: Scheme,
     monitor: Monitor,
-    backend: str = "numba",
     layout: Layout | None = None,
 ) -> Evaluate:
     """Repairs tours to fit a `layout`, and measures them on `matrix` or else on the points.
@@ -92,19 +93,20 @@ def tour_evaluator(
     The NumPy reference measures closed tours on a matrix only.
     """
     closed, scratch = problem.closed, np.empty((2, len(problem)), np.int32)
-    costs: tuple[Any, ...] = (matrix,)
-    lengths, steps = matrix_lengths, 1
-    if matrix is None:
-        costs = problem.points, *map(int, METRICS[str(problem.metric)])
-        lengths, steps = points_lengths, 2
+    size, in_numpy = scheme.sizes["genetic"], scheme.backend == "numpy" and closed
+    if matrix is not None:
+        lengths = partial(matrix_lengths, size * len(problem), matrix)
+    else:
+        norm, rounding = map(int, METRICS[str(problem.metric)])
+        lengths = partial(points_lengths, 2 * size * len(problem), problem.points, norm, rounding)
 
     def evaluate(tours: np.ndarray, out: np.ndarray) -> int:
         if layout is not None:
             repair(layout, scratch, tours)
-        if backend == "numpy" and closed and matrix is not None:
+        if in_numpy and matrix is not None:
             out[:] = reference.tour_lengths(tours, matrix)
         else:
-            lengths(steps * tours.size, *costs, closed, True, tours, out, threads=monitor.threads)
+            lengths(closed, True, tours, out, threads=monitor.threads)
         return len(out)
 
     return evaluate

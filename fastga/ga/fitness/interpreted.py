@@ -44,7 +44,7 @@ def one_by_one(objective: Objective, decode: Decode, monitor: Monitor) -> Evalua
         done, due = 0, perf_counter() + POLL
         for x in decode(genomes):
             value = func(x, *args) if args else func(x)
-            out[done] = value if isinstance(value, REALS) else as_score(value)
+            out[done] = value if type(value) in REALS else as_score(value)
             done += 1
             if perf_counter() > due:
                 if monitor.stopped():

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-REALS = (float, int, np.integer, np.floating, np.bool_)  # scores that need no closer look
+# The types of score that need no closer look. A set is quicker to ask than `isinstance`.
+REALS = frozenset({float, int, bool, *(np.dtype(code).type for code in "?bhilqBHILQfd")})
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def _numbers(values: list[Any]) -> np.ndarray:
 
 def as_score(value: Any) -> float:
     """One real number, which may come alone in an array or a tuple."""
-    if isinstance(value, REALS):
+    if isinstance(value, float | int):
         return float(value)
     if np.ma.is_masked(value):
         return np.nan
