@@ -105,8 +105,6 @@ def parse_problem(
         if len(ends) % 2:
             raise ValueError("FIXED_EDGES_SECTION must hold pairs of nodes")
         problem = problem.replace(fixed_edges=Position(ends.reshape(-1, 2)))
-    if first_id:  # nodes that count from 0 are positions already
-        problem.places.nodes = range(1, len(problem) + 1)
     return problem
 
 

@@ -38,7 +38,6 @@ class Places:
     names: Names | None = None
     points: np.ndarray | None = None  # float64 (count, dimensions)
     table: Table | None = None
-    nodes: range = range(0)  # their numbers in a TSPLIB file, which refer to them as names do
 
     def __post_init__(self) -> None:
         if self.names is not None and len(self.names) != self.count:
@@ -46,8 +45,7 @@ class Places:
 
     def label(self, city: int) -> str:
         """How a message refers to a city."""
-        called = self.names[city] if self.names else self.nodes and f"node {self.nodes[city]}"
-        return f"city {city} ({one_line(called)})" if called or self.names else f"city {city}"
+        return f"city {city} ({one_line(self.names[city])})" if self.names else f"city {city}"
 
     def find(self, city: Any, what: str) -> int:
         """The position of one city, given as the option `what`."""
@@ -115,7 +113,7 @@ class Places:
         with suppress(ValueError):
             positions = Places(self.count).find_all(numbers, "tour")
         is_int32 = getattr(numbers, "dtype", None) == np.int32
-        if positions is not None and (is_int32 or self.nodes or 0 not in self._by_number):
+        if positions is not None and (is_int32 or 0 not in self._by_number):
             return positions
         if not all(map(self._by_number.__contains__, numbers)):
             return positions
@@ -139,18 +137,14 @@ class Places:
 
     def _advice(self, unknown: str) -> str:
         if not self.names:
-            return (
-                f"; nodes run from 1 to {self.count}"
-                if self.nodes
-                else "; these cities have positions only"
-            )
+            return "; these cities have positions only"
         known = {label_key(name): name for name in self.names[:_MOST_COMPARED]}
         close = difflib.get_close_matches(label_key(unknown), known, 1)
         return f"; did you mean {known[close[0]]!r}?" if close else ""
 
     @property
     def _keys(self) -> Sequence[Hashable]:
-        return self.names or self.nodes
+        return self.names or ()
 
     @cached_property
     def _by_name(self) -> dict[Hashable, int]:

@@ -132,7 +132,7 @@ def test_berlin52(instances, crossover, rate, mutation, low, high):
 
 
 def test_ten_cities_often_reach_the_optimum(instances):
-    problem = fastga.read(instances / "c10.txt", metric="euclidean")
+    problem = fastga.read(instances / "c10.txt")
     options = {"population": 10, "generations": 50, "crossover_rate": 0.8}
     options |= {"crossover": "pmx", "mutation": "swap"}
     lengths = [classic(problem, run={"seed": seed}, **options)[1].best for seed in range(200)]

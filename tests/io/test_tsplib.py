@@ -185,7 +185,7 @@ def test_the_odd_instances(instances):
     assert bare.length(read_tour(instances / "berlin52.opt.tour")) == pytest.approx(
         7544.37, abs=0.01
     )
-    assert read(instances / "c10.txt", metric="euclidean").points.shape == (10, 2)
+    assert read(instances / "c10.txt").points.shape == (10, 2)
     road = read(instances / "moscow100-road.txt")
     assert len(road) == 100 and not road.symmetric
 

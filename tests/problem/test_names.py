@@ -88,22 +88,10 @@ def test_a_tour_of_shuffled_numbers_must_say_what_they_are():
 
 
 @pytest.mark.parametrize("file", ["data/grid100.tsp", "data/oneway40.atsp"])
-def test_the_numbers_of_tsplib_nodes_are_not_mistaken_for_positions(file, capsys):
-    problem = fastga.read(file)
-    n = len(problem)
-    for route in ({"start": 1}, {"end": 7}, {"fixed_edges": [(1, 2)]}):
-        with pytest.raises(ValueError, match=DOUBT):
-            problem.replace(**route)
-    starts = [problem.replace(start=city).start for city in (0, "1", Position(1), n)]
-    assert starts == [0, 0, 1, n - 1] and problem.names is None
-    with pytest.raises(ValueError, match=f"nodes run from 1 to {n}"):
-        problem.replace(start="0")
-    assert problem.length(range(n)) == problem.length(range(1, n + 1))
-    command = ["solve", file, "--json", "--time-limit", "0.05", "--start", "1"]
-    assert main(command) != 0 and DOUBT in capsys.readouterr().err
-    for by, first in (("name", 0), ("position", 1)):
-        assert main([*command, "--by", by]) == 0
-        assert json.loads(capsys.readouterr().out)["tour"][0] == first
+def test_tsplib_cities_have_positions_only_in_python_and_in_the_command(file, capsys):
+    assert fastga.solve(file, start=1, generations=0).tour[0] == 1
+    assert main(["solve", file, "--json", "--generations", "0", "--start", "1"]) == 0
+    assert json.loads(capsys.readouterr().out)["tour"][0] == 1
 
 
 def test_python_tsp_counts_positions_in_a_labelled_matrix():
