@@ -5,14 +5,14 @@ import math
 import sys
 from pathlib import Path
 
-from benchmarks.tsp import budgets, instances, suites, unseen
+from benchmarks.tsp import budgets, instances, structured, suites, unseen
 from benchmarks.tsp.bench import Bench
 from benchmarks.tsp.solvers import SOLVERS, family
 
 SUITES = {
     suite.__name__.replace("_", "-"): suite
     for suite in (
-        *(budgets.budgets, budgets.others, budgets.matrices, unseen.unseen),
+        *(budgets.budgets, budgets.others, budgets.matrices, unseen.unseen, structured.structured),
         *(suites.eax, suites.eax_long, suites.million, suites.small, suites.defaults),
         *(suites.startup, suites.atsp, suites.road, suites.routes, suites.batch),
     )
@@ -37,7 +37,13 @@ def parse(words):
     )
     add("--instances", nargs="+", metavar="NAME", help="in place of the suite's own")
     add("--budgets", nargs="+", type=float, metavar="S", help="in place of the suite's own")
-    add("--up-to", type=float, default=math.inf, metavar="S", help="leave longer budgets out")
+    add(
+        "--up-to",
+        type=float,
+        default=math.inf,
+        metavar="S",
+        help="leave longer budgets out; in structured, more stops",
+    )
     add("--shares", nargs="+", type=float, metavar="X", help="fastga's shares of each budget")
     add("--threads", nargs="+", type=int, metavar="N", help="fastga's thread counts")
     add("--seeds", type=int, default=1, metavar="N", help="average over the seeds 1 to N")

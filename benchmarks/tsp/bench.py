@@ -59,9 +59,9 @@ class Bench:
         found = (self._results.find(each) for each in self._seeded(run))
         return [outcome for outcome in found if outcome]
 
-    def measure(self, runs):
+    def measure(self, runs, seeds=None):
         """Carry out these runs with each seed: first those of one thread, `jobs` at a time."""
-        seeded = dict.fromkeys(each for run in runs for each in self._seeded(run))
+        seeded = dict.fromkeys(each for run in runs for each in self._seeded(run, seeds))
         due = [run for run in seeded if self._is_due(run)]
         if not due:
             return
@@ -76,8 +76,8 @@ class Bench:
         self._share([run for run in due if run.threads == 1], singles)
         self._share([run for run in due if run.threads > 1], [set(cores)])
 
-    def _seeded(self, run):
-        return [replace(run, seed=seed) for seed in self.seeds]
+    def _seeded(self, run, seeds=None):
+        return [replace(run, seed=seed) for seed in seeds or self.seeds]
 
     def _is_due(self, run):
         names = {run.solver, family(run.solver), "" if family(run.solver) == "fastga" else "peers"}

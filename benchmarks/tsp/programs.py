@@ -82,19 +82,20 @@ def lkh_command(folder, **settings):
     return ["LKH", folder / "par"]
 
 
-def lkh(run, candidates):
+def lkh_trace(run, folder, **settings):
     """LKH's own limit leaves set-up out, so it is killed once its last tour is surely written."""
+    settings |= {"SEED": run.seed, "OUTPUT_TOUR_FILE": "$.tour"}  # $ stands for the length
+    command = lkh_command(
+        folder, **settings, **({"OPTIMUM": int(run.target)} if run.target else {})
+    )
+    trace, *used = _watch(command, folder, r"^\* \d+: Cost = (\d+)", 1.005 * run.budget + 0.1)
+    return [(at, length) for at, length in trace if at <= run.budget], *used
+
+
+def lkh(run, candidates):
     with scratch() as folder:
-        command = lkh_command(
-            folder,
-            PROBLEM_FILE=instances.path(run.instance),
-            CANDIDATE_SET_TYPE=candidates,
-            SEED=run.seed,
-            OUTPUT_TOUR_FILE="$.tour",  # $ stands for the length
-            **({"OPTIMUM": int(run.target)} if run.target else {}),
-        )
-        trace, *used = _watch(command, folder, r"^\* \d+: Cost = (\d+)", 1.005 * run.budget + 0.1)
-        trace = [(at, length) for at, length in trace if at <= run.budget]
+        path = instances.path(run.instance)
+        trace, *used = lkh_trace(run, folder, PROBLEM_FILE=path, CANDIDATE_SET_TYPE=candidates)
         if not trace:
             return Outcome(None, *used)
         return _outcome(run, read_tour(folder / f"{trace[-1][1]}.tour"), trace, *used)

@@ -4,7 +4,7 @@ import importlib.util
 import shutil
 from functools import partial
 
-from benchmarks.tsp import batches, libraries, programs
+from benchmarks.tsp import batches, libraries, matrix_solvers, programs
 
 BATCH_PEERS = {
     **{f"fast-tsp/{ms} ms": partial(batches.fast_tsp, seconds=ms / 1e3) for ms in (4, 8, 12, 16)},
@@ -26,11 +26,14 @@ SOLVERS = {
     "fastga/great-circle": partial(libraries.from_points, metric="haversine"),
     "fastga/first command": partial(libraries.command, cold=True),
     "fastga/command": partial(libraries.command, cold=False),
+    "fastga/structured": matrix_solvers.ours,
     **BATCH_OURS,
     "linkern": programs.linkern,
     "LKH/alpha": partial(programs.lkh, candidates="ALPHA"),
     "LKH/Delaunay": partial(programs.lkh, candidates="DELAUNAY"),
     "LKH/POPMUSIC": partial(programs.lkh, candidates="POPMUSIC"),
+    "LKH/structured": matrix_solvers.lkh,
+    "MILP": matrix_solvers.exact,
     "GA-EAX/100": partial(programs.ga_eax, tours=100),
     "GA-EAX/300": partial(programs.ga_eax, tours=300),
     "fast-tsp": libraries.fast_tsp,
@@ -46,4 +49,4 @@ def installed(solver):
     name = family(solver)
     if name in ("fastga", "fast-tsp"):
         return importlib.util.find_spec(name.replace("-", "_")) is not None
-    return shutil.which(name) is not None
+    return name == "MILP" or shutil.which(name) is not None
