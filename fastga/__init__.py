@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from fastga.tsp.solve import improve as improve
     from fastga.tsp.solve import solve as solve
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _PACKAGES = ("compat", "datasets", "ga", "io", "ops", "plot", "reference", "tsp")
 _HOMES = {

@@ -18,19 +18,22 @@ def check_connected(problem: Problem) -> None:
     matrix, survey = problem.matrix, problem.survey
     if matrix is None or survey is None or not survey.forbidden:
         return
-    if fault := _city_fault(problem, matrix) or _group_fault(problem, matrix):
-        raise ValueError(f"no finite tour exists: {fault} (inf forbids an edge)")
+    for find_fault in (_city_fault, _group_fault, _successor_fault):
+        if fault := find_fault(problem, matrix):
+            raise ValueError(f"no finite tour exists: {fault} (inf forbids an edge)")
 
 
-def strong_components(
-    matrix: np.ndarray, start: int | None = None, end: int | None = None
-) -> np.ndarray:
-    """Each city's strongly connected component, numbered so that no road leads to a lower one.
+def path_components(problem: Problem) -> np.ndarray:
+    """The components of a matrix's roads. A path uses no road into its start or from its end."""
+    assert problem.matrix is not None
+    roads, (start, end) = problem.matrix < np.inf, (problem.start, problem.end)
+    if not problem.closed:
+        roads[:, [] if start is None else start] = roads[[] if end is None else end] = False
+    return strong_components(roads)
 
-    Roads into `start` and out of `end` are ignored, as a path cannot use them. Kosaraju's method.
-    """
-    roads = matrix < np.inf
-    roads[:, [] if start is None else start] = roads[[] if end is None else end] = False
+
+def strong_components(roads: np.ndarray) -> np.ndarray:
+    """Each city's component, numbered so that no road leads to a lower one. Kosaraju's method."""
     finished = list(itertools.chain(*_depth_first(roads, range(len(roads)))))
     component = np.empty(len(roads), np.int32)
     for number, tree in enumerate(_depth_first(roads.T, reversed(finished))):
@@ -38,11 +41,14 @@ def strong_components(
     return component
 
 
+def _as_sets(roads: np.ndarray) -> list[int]:
+    """Each row as the bits of an integer, so that one step covers all of a city's roads."""
+    return [int.from_bytes(row, "little") for row in np.packbits(roads, 1, "little")]
+
+
 def _depth_first(roads: np.ndarray, roots: Iterable[int]) -> Iterator[list[int]]:
     """The cities of each search tree, in the order that they are finished."""
-    # A set of cities is the bits of an integer, so that one step covers all of a city's roads.
-    onward = [int.from_bytes(row, "little") for row in np.packbits(roads, 1, "little")]
-    unseen = (1 << len(roads)) - 1
+    onward, unseen = _as_sets(roads), (1 << len(roads)) - 1
     for root in roots:
         if unseen >> root & 1:
             stack, tree = [root], []
@@ -88,7 +94,7 @@ def _city_fault(problem: Problem, matrix: np.ndarray) -> str | None:
 def _group_fault(problem: Problem, matrix: np.ndarray) -> str | None:
     """A tour needs one component. A path needs a road from each component to the next."""
     start, end = (None, None) if problem.closed else (problem.start, problem.end)
-    component = strong_components(matrix, start, end)
+    component = path_components(problem)
     groups = np.split(component.argsort(kind="stable"), np.bincount(component).cumsum()[:-1])
     if problem.closed and len(groups) > 1:
         if len(groups[0]) <= len(groups[-1]):
@@ -100,6 +106,39 @@ def _group_fault(problem: Problem, matrix: np.ndarray) -> str | None:
             a, b = (_listed(problem, group.tolist()) for group in (earlier, later))
             pinned = "" if start is None and end is None else " with this start and end"
             return f"no path{pinned} can visit both {a} and {b}"
+    return None
+
+
+def _successor_fault(problem: Problem, matrix: np.ndarray) -> str | None:
+    """Each city but a path's last needs a successor of its own. Augmenting paths, breadth first."""
+    roads = matrix < np.inf
+    np.fill_diagonal(roads, False)
+    onward, free, crowded = _as_sets(roads), (1 << len(roads)) - 1, set[int]()
+    before: dict[int, int] = {}
+    after: dict[int, int] = {}
+    for root in np.argsort(np.count_nonzero(roads, axis=1), kind="stable").tolist():
+        queue, via, seen = [root], {}, 0
+        for city in queue:
+            if onward[city] & free:
+                break
+            ahead, seen = onward[city] & ~seen, seen | onward[city]
+            while ahead:
+                taken = ahead.bit_length() - 1
+                ahead, via[before[taken]] = ahead ^ 1 << taken, city
+                queue.append(before[taken])
+        else:
+            if problem.closed or crowded:
+                cities = sorted(crowded.union(queue))
+                count = np.count_nonzero(roads[cities].any(axis=0))
+                listed = _listed(problem, cities)
+                return f"the roads from {listed} lead to only {count:,} of the cities"
+            crowded.update(queue)
+            continue
+        successor = (onward[city] & free).bit_length() - 1
+        free ^= 1 << successor
+        while city >= 0:
+            before[successor], after[city], successor = city, successor, after.get(city, -1)
+            city = via.get(city, -1)
     return None
 
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from fastga.tsp.params import (
     CELL_MEMBERS,
     CELL_NODES,
+    CONFIRMING_NODES,
+    CONFIRMING_POPULATIONS,
     DEFAULT_POPULATIONS,
     FASTEST_DESCENT,
     FEWEST_MEMBERS,
@@ -47,6 +49,11 @@ class Budget(NamedTuple):
     """Those that are left. If they are infinite, the plans do not depend on the clock."""
     unsatisfied: bool = False
     """Whether there is a target still to reach, or no finite tour yet."""
+    grouped: bool = False
+    """Whether long edges make up most of the tour's excess."""
+    non_geometric: bool = False
+    at_bound: bool = False
+    """Whether the tour is as short as the cheapest assignment."""
 
 
 class Progress(NamedTuple):
@@ -58,13 +65,18 @@ class Progress(NamedTuple):
     generations: int = 0
     descent_seconds: float = 0.0
     """One thread's time for the first descent. It predicts the cost of a population."""
+    agreed: int = 0
+    """The evidence that the best tour is final: 1 for each population that has since failed to
+    improve it, or 2 if that population found an equal tour by itself."""
 
-    def after(self, plan: Plan, phase: Phase) -> "Progress":
+    def after(self, plan: Plan, phase: Phase, gain: int) -> "Progress":
+        best, *members = phase.lengths
         return Progress(
             plan.kind,
             self.rounds + plan.is_round,
             self.generations + phase.generations,
             phase.busy_seconds if plan.kind == "descend" else self.descent_seconds,
+            0 if gain else self.agreed + bool(members) + (best in members),
         )
 
 
@@ -73,11 +85,13 @@ def next_plan(budget: Budget, progress: Progress) -> Plan | None:
     if progress.last is None:
         return _in_regions(Plan("descend"), budget)
     affordable = budget.seconds * budget.threads >= progress.descent_seconds / 2
-    if progress.last == "descend" and budget.nodes > SMALL_NODES and affordable:
+    if progress.last == "descend" and (budget.grouped or budget.nodes > SMALL_NODES) and affordable:
         hurried = budget.seconds <= LONG_EDGE_SECONDS * budget.nodes
         return Plan("long_edges", LONG_EDGE_MEMBERS[0 if hurried else 1])
     generations = budget.request.generations - progress.generations
     plan = _next_round(budget, progress) if generations > 0 and budget.seconds > 0 else None
+    if plan and plan.kind == "eax" and budget.grouped and not budget.has_points:
+        plan = plan._replace(kind="grouped_eax")
     return plan and plan._replace(generations=generations)
 
 
@@ -87,9 +101,14 @@ def _next_round(budget: Budget, progress: Progress) -> Plan | None:
         plan = _eax(budget, request.population) if request.population else _kicks(budget)
         return plan if timed or rounds == 0 else None
     if budget.nodes <= SMALL_NODES:  # the population can converge on one local optimum
-        if progress.last == "eax":
+        if progress.last in ("eax", "grouped_eax"):
             return Plan("kicks", kicks=min(2, SMALL_KICKS / budget.nodes))
         rounds //= 2
+    irregular = not budget.has_points and (budget.non_geometric or budget.grouped)
+    if irregular and not timed and not budget.unsatisfied:  # until populations agree
+        sizes = CONFIRMING_POPULATIONS[budget.nodes > CONFIRMING_NODES]
+        final = budget.at_bound or min(rounds, progress.agreed) >= 2 or rounds >= len(sizes)
+        return None if final else _eax(budget, sizes[rounds])
 
     # On the way to a target, each population is twice the last.
     growing = FIRST_POPULATION << min(rounds, 16)

@@ -1,25 +1,17 @@
 """What a checkpoint of the search holds, under keys that no rename in the code may change."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from fastga.run.checkpoint import State
 from fastga.tsp.budget import Progress, Request
-from fastga.tsp.engine.arrays import Ints, Nodes
-from fastga.tsp.formulations import Costs, Formulation
+from fastga.tsp.engine.arrays import Ints
+from fastga.tsp.formulations import Costs, Formulation, Position
 from fastga.tsp.incumbent import Incumbent
 from fastga.tsp.phases import Phase, Plan, Regions
 
 PHASE = "phase."  # before each key of the phase's own state
-
-
-class Position(NamedTuple):
-    """Where a search stands when a phase starts."""
-
-    progress: Progress
-    plan: Plan | None
-    order: Nodes
 
 
 class Checkpoint:
@@ -57,6 +49,7 @@ class Checkpoint:
             "rounds": progress.rounds,
             "generations": progress.generations,
             "descent_seconds": progress.descent_seconds,
+            "agreed": progress.agreed,
             "first_order": order,
             "plan.kind": plan.kind,
             "plan.population": plan.population,
@@ -69,7 +62,9 @@ class Checkpoint:
         def value(key: str) -> Any:
             return np.asarray(state[key]).tolist()
 
-        progress = Progress(None, value("rounds"), value("generations"), value("descent_seconds"))
+        progress = Progress(
+            None, value("rounds"), value("generations"), value("descent_seconds"), value("agreed")
+        )
         regions = value("plan.regions")
         plan = Plan(
             kind=value("plan.kind"),
@@ -96,6 +91,7 @@ def _from_version_1(old: State) -> State:
         "ceiling": old["ceiling"],
         "rounds": max(number, 0),
         "generations": 0,
+        "agreed": 0,
         "descent_seconds": old["descent"],
         "first_order": old["began_with"],
         "plan.kind": {-2: "descend", -1: "long_edges"}.get(

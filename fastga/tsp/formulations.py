@@ -11,21 +11,36 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastga.jit.random import subkey
 from fastga.jit.threads import Team
 from fastga.tsp.budget import Budget, Progress, next_plan
+from fastga.tsp.engine.arrays import Ints, Nodes
+from fastga.tsp.engine.candidates import lacks_geometry
+from fastga.tsp.engine.graph import tour_cost
+from fastga.tsp.engine.groups import find_groups
+from fastga.tsp.engine.patching import assignment_cost
 from fastga.tsp.incumbent import Incumbent
-from fastga.tsp.params import GRACE_SECONDS, PENALTY_TIME_SHARE
-from fastga.tsp.phases import Plan
+from fastga.tsp.params import GRACE_SECONDS, PENALTY_TIME_SHARE, SMALL_NODES
+from fastga.tsp.phases import Phase, Plan
 from fastga.tsp.reduction import Reduction, Stops, find_stops
 from fastga.tsp.reduction.symmetry import differs_by_rounding, symmetrise
 
 FINER = 1024  # a ceiling that is so many times lower is worth another search
+STREAMS = {"construct": -3, "descend": -2, "long_edges": -1}  # of random draws; round r has r
 
 
 class Costs(NamedTuple):
     symmetrised: bool = False
     ceiling: float | None = None
     """The size up to which costs must not be clipped."""
+
+
+class Position(NamedTuple):
+    """Where a search stands when a phase starts. With no plan, it has ended."""
+
+    progress: Progress
+    plan: Plan | None
+    order: Nodes
 
 
 class Formulation:
@@ -56,15 +71,42 @@ class Formulation:
         self.reduction.prepare(team, lambda: self.stopped(True), lambda: monitor.seconds > hurry)
         return not self.stopped(True)
 
-    def next_plan(self, progress: Progress) -> Plan | None:
+    def key(self, kind: str, progress: Progress) -> int:
+        return subkey(self.monitor.seed, STREAMS.get(kind, progress.rounds))
+
+    def first_position(self, tour: Ints | None, generations: int) -> Position:
+        """From this tour, or else a new one. So many generations have been bred before."""
+        progress, reduction = Progress(generations=generations), self.reduction
+        key = self.key("construct", progress)
+        order = reduction.first_order(key) if tour is None else reduction.to_order(tour)
+        return Position(progress, next_plan(self._budget, progress), order)
+
+    def position_after(self, position: Position, phase: Phase) -> Position:
+        (progress, plan, before), graph, order = position, self.reduction.graph, phase.best.copy()
+        assert plan is not None
+        cost = phase.lengths[0]
+        progress = progress.after(plan, phase, gain=tour_cost(graph, before) - cost)
+        if self.stopped(grace=not plan.is_round):
+            return Position(progress, None, order)
+        # Among many points, the long edges are worked on whether or not there are groups.
+        groups_matter = len(graph.matrix) > 0 or (not progress.rounds and len(order) <= SMALL_NODES)
+        budget = self._budget._replace(
+            seconds=self._seconds_left(progress),
+            unsatisfied=self.monitor.target is not None or self.best.length == math.inf,
+            grouped=groups_matter and find_groups(graph, order) is not None,
+            non_geometric=len(graph.matrix) > 0 and lacks_geometry(graph),
+            at_bound=graph.cheapest and cost <= assignment_cost(graph),
+        )
+        return Position(progress, next_plan(budget, progress), order)
+
+    def _seconds_left(self, progress: Progress) -> float:
         allowed = self.share * self.monitor.time_limit
         seconds = allowed - self.monitor.seconds
         if self.share < 1 and seconds < allowed / 10:
-            seconds = 0
-        elif progress.last and self.needs_rescaling():  # one round may yet avoid the clipped costs
-            seconds = 0 if progress.rounds else seconds / 2
-        unsatisfied = self.monitor.target is not None or self.best.length == math.inf
-        return next_plan(self._budget._replace(seconds=seconds, unsatisfied=unsatisfied), progress)
+            return 0
+        if self.needs_rescaling():  # one round may yet avoid the clipped costs
+            return 0 if progress.rounds else seconds / 2
+        return seconds
 
     def needs_rescaling(self) -> bool:
         """Whether the best tour uses clipped costs, or is far too short for the scale."""

@@ -143,6 +143,13 @@ def conclude(problem: Problem, tour: np.ndarray, monitor: Monitor, method: str) 
     if length == math.inf:
         if reason == "interrupted":
             raise KeyboardInterrupt
-        verdict = "exists" if reason == "optimal" else f"was found (stopped: {reason})"
-        raise ValueError(f"no finite tour {verdict}: each one tried uses an edge whose cost is inf")
+        if reason == "optimal":
+            raise ValueError("no finite tour exists: each one uses an edge whose cost is inf")
+        legs = np.flatnonzero(problem.legs(tour) == math.inf)
+        a, b = map(problem.places.label, tour.take([legs[0], legs[0] + 1], mode="wrap"))
+        raise ValueError(
+            f"no finite tour was found (stopped: {reason}), but none is ruled out: the cities are "
+            f"connected, and each can have its own successor. The best order needs {len(legs):,} "
+            f"of the edges whose cost is inf, such as from {a} to {b}; a longer time_limit may help"
+        )
     return Result(tour, length, monitor.history, monitor.seconds, reason, problem, method)

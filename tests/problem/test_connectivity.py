@@ -97,7 +97,7 @@ def test_components_are_scipys_in_topological_order(n):
     rng = np.random.default_rng(n)
     for degree in np.linspace(0, 4, 40):
         finite = rng.random((n, n)) < degree / n
-        component = strong_components(np.where(finite, 0, np.inf))
+        component = strong_components(finite)
         count, expected = connected_components(finite, connection="strong")
         assert set(component) == set(range(count))
         assert np.array_equal(component[:, None] == component, expected[:, None] == expected)

@@ -16,13 +16,16 @@ from fastga.tsp.budget import Budget, Progress, Request, next_plan
 POINTS = np.random.default_rng(0).random((800, 2))
 
 
-def plans(nodes, request=Request(), descent=1e-3, **budget):  # noqa: B008
+def plans(nodes, request=Request(), descent=1e-3, gains=(), lengths=(9, 9), **budget):  # noqa: B008
     """The first twenty, if no time passes and each population breeds for 50 generations."""
     found, progress = [], Progress()
     while len(found) < 20 and (plan := next_plan(Budget(request, nodes=nodes, **budget), progress)):
         found.append(plan)
-        bred = min(50, plan.generations) * (plan.kind == "eax")
-        progress = progress.after(plan, SimpleNamespace(generations=bred, busy_seconds=descent))
+        bred = min(50, plan.generations) * plan.kind.endswith("eax")
+        phase = SimpleNamespace(
+            generations=bred, busy_seconds=descent, lengths=lengths[: 1 + bool(bred)]
+        )
+        progress = progress.after(plan, phase, gain=progress.rounds in gains)
     return found
 
 
@@ -48,6 +51,22 @@ def test_with_no_limit_nothing_depends_on_the_machine(nodes, threads, descent, u
 def test_populations_double_on_the_way_to_a_target():
     sizes = [plan.population for plan in plans(1000, unsatisfied=True) if plan.kind == "eax"]
     assert len(sizes) > 3 and all(1.9 * a < b <= 2 * a for a, b in itertools.pairwise(sizes))
+
+
+def test_on_irregular_costs_populations_grow_until_they_agree():
+    def sizes(**facts):
+        return [plan.population for plan in plans(1000, has_points=False, **facts) if plan.is_round]
+
+    assert sizes() == [160]
+    assert sizes(non_geometric=True) == sizes(grouped=True, gains=[0]) == [32, 64]
+    assert sizes(non_geometric=True, gains=[1]) == [32, 64, 128]
+    assert sizes(non_geometric=True, gains=[1], lengths=(9, 10)) == [32, 64, 128, 256]
+    assert sizes(non_geometric=True, at_bound=True) == []
+    assert kinds(100, has_points=False, grouped=True)[:3] == [
+        "descend",
+        "long_edges",
+        "grouped_eax",
+    ]
 
 
 def test_a_short_limit_goes_to_kicks_and_a_long_one_to_populations():

@@ -13,7 +13,7 @@ from fastga.jit.threads import Team
 from fastga.tsp.engine.construct import greedy_order
 from fastga.tsp.engine.eax.blocks import grow_block, relate_cycles
 from fastga.tsp.engine.eax.crossover import new_workspace
-from fastga.tsp.engine.eax.cycles import trace_ab_cycles
+from fastga.tsp.engine.eax.cycles import cut_arc, index_cycles, trace_ab_cycles
 from fastga.tsp.engine.eax.entropy import count_tour, entropy_loss, new_frequencies
 from fastga.tsp.engine.eax.subtours import join_subtours
 from fastga.tsp.engine.graph import BARRED, cost, tour_cost
@@ -67,6 +67,25 @@ def test_ab_cycles_alternate_and_hold_each_differing_edge_once(seed, n, moves):
         of_a, of_b = of_a + legs[::2], of_b + legs[1::2]
     assert sorted(of_a) == sorted(linked(a.links) - linked(b.links))
     assert sorted(of_b) == sorted(linked(b.links) - linked(a.links))
+
+
+@pytest.mark.parametrize("odd", [0, 1])
+def test_an_arc_is_an_alternating_cycle_with_one_new_edge_and_the_stated_gain(odd):
+    rng = np.random.default_rng(0)
+    graph, cycles = graph_of(matrix=rng.random((40, 40))), new_workspace(80).cycles
+    tours = [new_tour(np.c_[order, order + 40].ravel()) for order in map(rng.permutation, (40, 40))]
+    count = trace_ab_cycles(graph, cycles, tours[0].links, tours[1].links, 0)
+    index_cycles(graph, cycles, count)
+    own, other, found = linked(tours[odd].links), linked(tours[1 - odd].links), 0
+    for key in range(40):
+        if cut_arc(graph, cycles, count, odd, key):
+            arc = cycles.nodes[cycles.starts[count] : cycles.starts[count + 1]]
+            legs = [(min(leg), max(leg)) for leg in legs_of(arc)]
+            removed, added, found = legs[odd::2], legs[1 - odd :: 2], found + 1
+            assert set(removed) <= own and len(set(added) - other) == 1
+            gain = cost_of(graph, removed) - cost_of(graph, added)
+            assert gain > 0 and cycles.gains[count] == (-gain if odd else gain)
+    assert found > 10
 
 
 @given(seeds, st.integers(14, 60))

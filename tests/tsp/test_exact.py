@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fastga
+from benchmarks.tsp.matrix_solvers import optimum
 from tests.tsp.oracles import brute_force, length_of, route_along
 
 SIZES = [0.1, 1, 2, 3, 1e12, 1e12 + 1, 2.0**60, 1e30, -1e30, 1e300, 5e-324, np.inf]
@@ -42,11 +43,11 @@ def test_integers_that_a_float_would_round():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_several_tiers_of_penalties_among_many_cities(seed):
-    """Leaving city 0 costs 1e12 at least, and so does entering city 5. One leg can do both."""
+    """City 0 is left at a cost of 1e30, or of 1e12 to one city. The small costs still count."""
     matrix = np.random.default_rng(seed).integers(1, 9, (30, 30)).astype(float)
-    matrix[0], matrix[:, 5], matrix[0, 5], matrix[0, 7] = 1e30, 1e12, 1e12, 1e12
-    matrix[9, 3] = 1e300
-    assert fastga.solve(matrix=matrix, seed=0).length < 1e12 + 60
+    matrix[0], matrix[0, 7], matrix[9, 3] = 1e30, 1e12, 1e300
+    rest = np.where(matrix > 1e12, np.inf, matrix % 1e12)
+    assert fastga.solve(matrix=matrix, seed=0).length == 10**12 + optimum(rest, seconds=600)
 
 
 def test_duplicates_under_rounding_are_not_called_optimal():

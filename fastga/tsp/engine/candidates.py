@@ -11,29 +11,27 @@ import numpy as np
 from fastga.jit import kernel
 from fastga.jit.threads import Team
 from fastga.tsp.engine.arrays import NONE, Floats, Nodes, insert
-from fastga.tsp.engine.graph import BARRED, DIRECTED, Graph, cost
-from fastga.tsp.engine.kdtree import Tree, find_neighbours, grow, new_tree
+from fastga.tsp.engine.graph import BARRED, DIRECTED, Graph, cost, is_dummy
+from fastga.tsp.engine.kdtree import Tree, find_neighbours
 from fastga.tsp.engine.matrix_scan import scan_lines, side_of
 from fastga.tsp.engine.tour import wrap
 from fastga.tsp.params import CANDIDATES, DIRECTIONAL_CANDIDATES, DUMMY_SHARE, GEOMETRIC_OVERLAP
-
-OFFERS = CANDIDATES + DIRECTIONAL_CANDIDATES  # the nearest come first in a row of offers
 
 
 @kernel
 def keep_cheapest_offers(graph: Graph, offers: Nodes, first: int, end: int) -> None:
     """Fill these nodes' candidates: the directional offers, then as many of the nearest as fit."""
-    width = offers.shape[1]
+    offered, width = offers.shape[1], graph.near.shape[1]
     for a in range(first, end):
         near, prices, kept = graph.near[a], graph.near_cost[a], 0
-        for i in range(width):
-            b = offers[a, wrap(i + CANDIDATES, width)]
-            if kept < CANDIDATES and b != NONE and b != graph.mate[a] and b != a:
+        for i in range(offered):
+            b = offers[a, wrap(i + width, offered)]
+            if kept < width and b != NONE and b != graph.mate[a] and b != a:
                 price = cost(graph, np.uint32(a), b)
                 if price < BARRED:
                     kept += 1
                     insert(near, prices, kept, b, price)
-        for i in range(kept, CANDIDATES):
+        for i in range(kept, width):
             near[i], prices[i] = a, BARRED
 
 
@@ -45,32 +43,26 @@ def rank_offers(graph: Graph, offers: Nodes, team: Team, stopped: Callable[[], b
     )
 
 
+def no_offers(graph: Graph) -> Nodes:
+    """A row for each node, with room for its nearest and then for the directional offers."""
+    n, width = graph.near.shape
+    return np.full((n, width + DIRECTIONAL_CANDIDATES), NONE, np.uint32)
+
+
 def find_candidates(
-    graph: Graph, tree: Tree | None, dummies: int, team: Team, stopped: Callable[[], bool]
+    graph: Graph, tree: Tree | None, team: Team, stopped: Callable[[], bool]
 ) -> None:
     """Fill `near` and `near_cost`, unless stopped. Dummy nodes, if any, are numbered last."""
-    n = len(graph.near) - dummies
-    offers = np.full((n + dummies, OFFERS), NONE, np.uint32)
+    n = len(graph.near) - int(np.count_nonzero(is_dummy(graph)))
+    offers = no_offers(graph)
     if tree is not None:
         _offer_from_tree(tree, offers, team, stopped)
     else:
         for inward in (False, True)[: 1 + (graph.kind == DIRECTED)]:
             _offer_from_matrix(graph, n, inward, offers, team, stopped)
     rank_offers(graph, offers[:n], team, stopped)
-    if dummies and not stopped():
+    if n < len(offers) and not stopped():
         _offer_dummy(graph, offers, n)
-
-
-def renew_candidates(graph: Graph, team: Team) -> None:
-    """Find candidates afresh for a small graph with no dummy node, without renumbering it."""
-    if not len(graph.points):
-        return find_candidates(graph, None, 0, team, bool)
-    tree, n = new_tree(graph.points.copy()), len(graph.points)
-    found, offers = np.full((2, n, OFFERS), NONE, np.uint32)
-    grow(tree, team)
-    _offer_from_tree(tree, found, team, bool)
-    offers[tree.source] = np.append(tree.source, NONE).take(found, mode="clip")
-    keep_cheapest_offers(graph, offers, 0, n)
 
 
 def candidate_spread(graph: Graph, step: int = 1) -> Floats:
@@ -79,8 +71,20 @@ def candidate_spread(graph: Graph, step: int = 1) -> Floats:
     return np.where(near < BARRED, near - near[:, :1], 0).max(axis=1).astype(np.float64)
 
 
+def typical_spread(graph: Graph) -> float:
+    """The mean among points. In a matrix, a few small groups would dominate that: the median."""
+    spread = np.sort(candidate_spread(graph, 1 + len(graph.near) // 2000))
+    return float(spread.mean() if len(graph.points) else spread[len(spread) // 2])
+
+
 def lacks_geometry(graph: Graph) -> bool:
-    """Whether the costs lack geometry, so that a node's neighbours share few of their own."""
+    """Whether the costs are directed, mostly forbidden, or unlike distances near each node."""
+    sparse = len(graph.matrix) > 0 and (graph.near_cost[:, -1] == BARRED).mean() > 0.5
+    return graph.kind == DIRECTED or bool(sparse) or has_random_neighbourhoods(graph)
+
+
+def has_random_neighbourhoods(graph: Graph) -> bool:
+    """Whether a node's two nearest neighbours share few candidates."""
     pairs = graph.near[graph.near[:: 1 + len(graph.near) // 100, :2]]
     shared = np.count_nonzero(pairs[:, 0, :, None] == pairs[:, 1, None, :]) / len(pairs)
     return bool(shared < GEOMETRIC_OVERLAP)
@@ -94,6 +98,9 @@ def _offer_from_tree(tree: Tree, offers: Nodes, team: Team, stopped: Callable[[]
         find_neighbours(tree, leaves + first, leaves + end, CANDIDATES, offers, *space)
 
     team.share_range(search, leaves, 128, stopped)
+    if (np.diff(tree.source) != 1).any():  # the nodes are not numbered in the tree's order
+        found = np.append(tree.source, NONE).take(offers[: len(tree.source)], mode="clip")
+        offers[tree.source] = found
 
 
 def _offer_from_matrix(
@@ -110,7 +117,7 @@ def _offer_from_matrix(
             lines = np.ascontiguousarray(matrix.take(some, axis=1).T)
         else:  # no copy, in the usual case of consecutive cities
             lines = matrix[some[0] : some[-1] + 1] if (np.diff(some) == 1).all() else matrix[some]
-        space = np.empty(len(matrix)), np.empty(CANDIDATES), np.empty(OFFERS, np.uint32)
+        space = np.empty(len(matrix)), np.empty(graph.near.shape[1]), np.empty_like(offers[0])
         scan_lines(matrix, side, lines, some, found, *space)
         offers[nodes[first:end]] = found
 
@@ -120,10 +127,11 @@ def _offer_from_matrix(
 def _offer_dummy(graph: Graph, offers: Nodes, n: int) -> None:
     """Link the dummy node with the most remote nodes, where a path is likely to end."""
     remote = np.argsort(graph.penalty[:n] - graph.near_cost[:n].mean(axis=1), kind="stable")
+    width = graph.near.shape[1]
     for dummy in range(n, len(offers)):
         ends = remote
         if graph.kind == DIRECTED:
             ends = remote[(graph.city[remote] < 0) != (graph.city[dummy] < 0)]
         offers[ends[: 100 + int(DUMMY_SHARE * len(ends))], -1] = dummy
-        offers[dummy, :CANDIDATES] = ends[:CANDIDATES]
+        offers[dummy, : min(len(ends), width)] = ends[:width]
     keep_cheapest_offers(graph, offers, 0, len(offers))

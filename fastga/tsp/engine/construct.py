@@ -100,5 +100,5 @@ def construct(graph: Graph, tour: Tour, far: Nodes, noise: float, key: Key) -> N
 def greedy_order(graph: Graph, key: int) -> Nodes:
     n = len(graph.mate)
     tour = Tour(np.empty(n, np.uint32), np.empty(n, np.int32), np.empty((n, 2), np.uint32))
-    construct(graph, tour, np.empty(n, np.uint32), 0.0, key)
+    construct(graph, tour, np.empty(n, np.uint32), 0.0, np.uint64(key))
     return tour.order

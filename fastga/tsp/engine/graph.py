@@ -42,6 +42,10 @@ class Graph(NamedTuple):
     near: Nodes
     """Each node's candidate edges, cheapest first, padded with itself at BARRED."""
     near_cost: Longs
+    partner: Nodes
+    """Each node's other end in a cheap assignment of a DIRECTED graph; otherwise empty."""
+    cheapest: bool = False
+    """Whether no assignment, and so no tour, is cheaper than that one."""
 
 
 def new_candidates(n: int) -> tuple[Nodes, Longs]:
@@ -53,15 +57,25 @@ def take_nodes(graph: Graph, nodes: Nodes, mate: Nodes) -> Graph:
     points = graph.points.take(nodes, axis=0) if len(graph.points) else graph.points
     near, near_cost = new_candidates(len(nodes))
     city, penalty = graph.city[nodes], graph.penalty[nodes]
-    return graph._replace(
-        points=points, city=city, penalty=penalty, mate=mate, near=near, near_cost=near_cost
+    fields = {
+        "city": city,
+        "penalty": penalty,
+        "mate": mate,
+        "partner": mate[:0],
+        "cheapest": False,
+    }
+    return graph._replace(points=points, near=near, near_cost=near_cost, **fields)
+
+
+def rows_of(graph: Graph) -> Ints:
+    """Each node's row or column of the matrix."""
+    return np.maximum(graph.city, ~graph.city)
+
+
+def is_dummy(graph: Graph) -> Flags:
+    return (
+        np.isnan(graph.points[:, 0]) if len(graph.points) else rows_of(graph) == len(graph.matrix)
     )
-
-
-def is_dummy(graph: Graph, nodes: Nodes) -> Flags:
-    if len(graph.points):
-        return np.isnan(graph.points[nodes, 0])
-    return np.maximum(graph.city[nodes], ~graph.city[nodes]) == len(graph.matrix)
 
 
 @inline
@@ -88,15 +102,6 @@ def cost(graph: Graph, a: Node, b: Node) -> int:
 def joins(links: Nodes, a: Node, b: Node) -> bool:
     """Whether an (n, 2) table of links has the edge from a to b."""
     return (links[a, 0] == b) | (links[a, 1] == b)
-
-
-@kernel
-def edge_excess(graph: Graph, order: Nodes, excess: Floats) -> None:
-    """How much dearer the edge after each place is than its ends' cheapest; 0 if it is fixed."""
-    for p in range(len(order)):
-        a, b = order[p], order[p + 1 if p + 1 < len(order) else 0]
-        cheapest = (graph.near_cost[a, 0] + graph.near_cost[b, 0]) / 2
-        excess[p] = 0 if graph.mate[a] == b else cost(graph, a, b) - cheapest
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy as np
 
 from fastga.jit import helper, inline, kernel
 from fastga.tsp.engine.arrays import NONE, Floats, Nodes, insert
-from fastga.tsp.engine.graph import DIRECTED, Graph
+from fastga.tsp.engine.graph import DIRECTED, Graph, rows_of
 from fastga.tsp.params import DIRECTIONS
 
 
@@ -27,7 +27,7 @@ class Side(NamedTuple):
 
 def side_of(graph: Graph, inward: bool) -> Side:
     """What a way in sees, or any other node."""
-    size, rows = len(graph.matrix), np.where(graph.city < 0, ~graph.city, graph.city)
+    size, rows = len(graph.matrix), rows_of(graph)
     side = Side(np.full(size + 1, NONE, np.uint32), np.full(size + 1, np.inf), np.zeros(size + 1))
     alike = np.flatnonzero((graph.city < 0) == inward)
     facing = np.flatnonzero((graph.city < 0) != inward) if graph.kind == DIRECTED else alike
@@ -40,7 +40,7 @@ def side_of(graph: Graph, inward: bool) -> Side:
 
 
 @inline
-def _keep_cheapest(prices: Floats, first: int, end: int, picks: Nodes, top: Floats) -> None:
+def keep_cheapest(prices: Floats, first: int, end: int, picks: Nodes, top: Floats) -> None:
     worst = top[-1]
     for j in range(first, end):
         if prices[np.uint64(j)] < worst:
@@ -75,8 +75,8 @@ def scan_lines(
         prices[city] = np.inf
         for k in range(count):
             top[k] = np.inf
-        _keep_cheapest(prices, city, n, picks, top)  # so that ties do not all go to the same few
-        _keep_cheapest(prices, 0, city, picks, top)
+        keep_cheapest(prices, city, n, picks, top)  # so that ties do not all go to the same few
+        keep_cheapest(prices, 0, city, picks, top)
         directions = 0
         for k in range(count):
             if top[k] < np.inf:
@@ -94,7 +94,7 @@ def scan_lines(
                     prices, own, matrix[other], side.own_penalty[other] - side.own_penalty[city]
                 )
             top[-1] = np.inf
-            _keep_cheapest(prices, 0, n, picks[slot:], top[-1:])
+            keep_cheapest(prices, 0, n, picks[slot:], top[-1:])
             if top[-1] < np.inf:
                 chosen[directions], prices[picks[slot]] = picks[slot], np.inf
                 applied, directions, slot = directions, directions + 1, slot + 1

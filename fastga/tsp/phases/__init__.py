@@ -3,6 +3,7 @@
 from fastga.tsp.engine.arrays import Nodes
 from fastga.tsp.engine.graph import Graph
 from fastga.tsp.phases.eax import Eax
+from fastga.tsp.phases.grouped import GroupedEax
 from fastga.tsp.phases.local_search import Descent, Kicks
 from fastga.tsp.phases.long_edges import LongEdges
 from fastga.tsp.phases.partition import Partition
@@ -15,6 +16,7 @@ PHASES: dict[str, type[Phase]] = {
     "long_edges": LongEdges,
     "kicks": Kicks,
     "eax": Eax,
+    "grouped_eax": GroupedEax,
 }
 
 

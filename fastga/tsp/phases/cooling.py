@@ -8,6 +8,7 @@ import numpy as np
 from fastga.run.checkpoint import State
 from fastga.tsp.engine.eax.crossover import Breeding
 from fastga.tsp.params import (
+    ARCS,
     BLOCKS,
     COOLING_GENERATIONS,
     COOLING_SHARES,
@@ -20,6 +21,8 @@ from fastga.tsp.params import (
     MEMBERS_PER_PATIENCE,
     PATIENCE,
     SEEDING_SHARES,
+    SLOW_COOLING_SHARE,
+    SLOW_POPULATION,
     TEMPERATURES,
 )
 from fastga.tsp.phases.protocol import Plan
@@ -84,13 +87,20 @@ class Cooling:
         share = min(max(seed / (seed + evolve), least), most)
         return min(left, max(0, 2 * round((share * seconds / seed - self.seeded) / 2)))
 
+    @property
+    def stages(self) -> tuple[Breeding, Breeding]:
+        if not self.non_geometric:
+            return FIRST_STAGE, SECOND_STAGE
+        second = SECOND_STAGE._replace(reach=JOIN_REACH[0], arcs=int(ARCS * self.seeded))
+        return second._replace(blocks=0), second
+
     def breeding(self) -> Breeding:
         """The temperature falls geometrically, and is raised if diversity falls too fast."""
         if self.cooled == 1:
-            return SECOND_STAGE
+            return self.stages[1]
         (hot, cold), planned = TEMPERATURES, 1 - (1 - DIVERSITY_KEPT) * self.cooled**1.5
         correction = math.exp(FEEDBACK * (planned - self.diversity))
-        stage = SECOND_STAGE._replace(blocks=0) if self.non_geometric else FIRST_STAGE
+        stage = self.stages[0]
         return stage._replace(temperature=hot * (cold / hot) ** self.cooled * correction)
 
     def advance(self, generations: int, improved: bool, elapsed: float) -> None:
@@ -108,11 +118,14 @@ class Cooling:
     def _progress(self, elapsed: float) -> float:
         """How far cooling has come. It takes half of a cap on the generations, at most."""
         least, most = COOLING_GENERATIONS
-        planned = min(max(self.nodes / 10, least), most) * (1 + self.non_geometric)
+        planned = min(max(self.nodes / 10, least), most) * (
+            1 + (self.non_geometric and self.size >= SLOW_POPULATION)
+        )
         by_cap = 2 * self.generation / self.plan.generations
         if self.plan.seconds == math.inf:
             return max(by_cap, self.generation / planned)
         share = float(np.interp(self.size, list(COOLING_SHARES), list(COOLING_SHARES.values())))
+        share = SLOW_COOLING_SHARE if self.non_geometric else share
         window = max(share * (self.plan.seconds - self.seeding_seconds), 1e-9)
         by_clock = (elapsed - self.seeding_seconds) / window
         return max(by_cap, by_clock, self.generation / (4 * planned))

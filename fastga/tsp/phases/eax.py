@@ -28,7 +28,7 @@ from fastga.tsp.params import (
     STEP_PAIRS,
     STEP_SEEDS,
 )
-from fastga.tsp.phases.cooling import FIRST_STAGE, Cooling
+from fastga.tsp.phases.cooling import Cooling
 from fastga.tsp.phases.protocol import Plan, Workers
 
 
@@ -74,7 +74,11 @@ class Eax:
 
     @property
     def done(self) -> bool:
-        return self.cooling.done
+        taken_over = (
+            self.generations
+            and 2 * np.count_nonzero(self.lengths == self.lengths[ELITE]) > self.cooling.size
+        )
+        return self.cooling.done or bool(taken_over and not len(self.graph.points))
 
     @property
     def fraction(self) -> float:
@@ -135,9 +139,7 @@ class Eax:
         rows = range(cooling.seeded + 1, cooling.seeded + 1 + count)
 
         def seed_some(first: int, end: int, thread: int) -> None:
-            workspace, search = self._spaces[thread]
-            space, style = (search, workspace.edits, self._nodes), self._style
-            seed_tours(self.graph, self.tours, rows[first], rows[0] + end, *space, *style, self.key)
+            self._seed_rows(rows[first:end], thread)
 
         job = max(1, min(SEED_JOB // len(self._nodes), count // threads))
         self.team.share_range(seed_some, count, job, self.stopped)
@@ -147,7 +149,7 @@ class Eax:
             count_tour(self._frequencies, self.tours.links[row])
         if mates := [row for row in rows if row % ELITE_INTERVAL == 0]:
             began = clock()
-            self._cross(_with_elite(*mates), 0, FIRST_STAGE, False)
+            self._cross(_with_elite(*mates), 0, cooling.stages[0], False)
             cooling.timed_crossings += len(mates)
             cooling.crossing_seconds += clock() - began
         cooling.seeded, cooling.seeding_seconds = rows[-1], self.busy_seconds
@@ -155,6 +157,11 @@ class Eax:
             cooling.size = cooling.seeded
         self._update_elite()
         return True
+
+    def _seed_rows(self, rows: range, thread: int) -> None:
+        workspace, search = self._spaces[thread]
+        space = search, workspace.edits, workspace.subtours, self._nodes
+        seed_tours(self.graph, self.tours, rows.start, rows.stop, *space, *self._style, self.key)
 
     def _pairs(self, generations: int) -> Nodes:
         size, key = self.cooling.size, subkey(self.key, -1 - self.generations)

@@ -10,14 +10,7 @@ from fastga.tsp.engine.graph import Graph, tour_cost
 from fastga.tsp.engine.kicks import descend_or_kick
 from fastga.tsp.engine.lin_kernighan import new_search
 from fastga.tsp.engine.tour import new_edits, new_tour
-from fastga.tsp.params import (
-    DESCENT_DEPTH,
-    KICK_DEPTH,
-    KICK_SEARCHES,
-    KICK_SECONDS,
-    STEP_KICKS,
-    STEP_SEARCHES,
-)
+from fastga.tsp.params import DESCENT_DEPTH, KICK_SEARCHES, KICK_SECONDS, STEP_KICKS, STEP_SEARCHES
 from fastga.tsp.phases.protocol import Plan, Workers
 
 
@@ -99,7 +92,7 @@ class Kicks(_OneTour):
         kicks = int(min(STEP_KICKS, self.kicks - self.kicked, affordable))
         space, key = (self._search, self._edits), subkey(self.key, self.kicked)
         gain, _ = descend_or_kick(
-            self.graph, self.tour, *space, self.best[:0], kicks, KICK_DEPTH, KICK_SEARCHES, key
+            self.graph, self.tour, *space, self.best[:0], kicks, DESCENT_DEPTH, KICK_SEARCHES, key
         )
         self.lengths -= gain
         self.kicked += kicks

@@ -80,7 +80,7 @@ class Partition:
     def _share(self, regions: list[Region], seconds: float) -> dict[int, Outcome]:
         """Give each thread a region at a time. Populations left over then use all threads."""
         team, stopped, _ = self.workers
-        alone = len(regions) - (len(regions) % team.size if self.plan.kind == "eax" else 0)
+        alone = len(regions) - (len(regions) % team.size if self.plan.population else 0)
         turns = math.ceil(alone / team.size) + (len(regions) - alone) / team.size
         deadline, outcomes = clock() + seconds, {}
 

@@ -20,7 +20,7 @@ class Regions(NamedTuple):
 
 
 class Plan(NamedTuple):
-    kind: Literal["descend", "long_edges", "kicks", "eax"]
+    kind: Literal["descend", "long_edges", "kicks", "eax", "grouped_eax"]
     population: int = 0
     """The most members. With `seconds`, the phase takes as many as it has time for."""
     kicks: float = 0
@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     @property
     def is_round(self) -> bool:
         """Whether this is one of the rounds that follow the first descent and the long edges."""
-        return self.kind in ("eax", "kicks")
+        return self.kind not in ("descend", "long_edges")
 
 
 class Workers(NamedTuple):

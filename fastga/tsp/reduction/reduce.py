@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -11,13 +12,13 @@ from fastga.jit.threads import Team
 from fastga.limits import require_memory
 from fastga.ops.distances import distance_matrix
 from fastga.problem import Problem
+from fastga.problem.connectivity import path_components
 from fastga.tsp.engine.arrays import NONE, Floats, Ints, Nodes
-from fastga.tsp.engine.candidates import find_candidates, rank_offers
-from fastga.tsp.engine.graph import DIRECTED, MATRIX, Graph, new_candidates, take_nodes
+from fastga.tsp.engine.graph import Graph, new_candidates, take_nodes, tour_cost
 from fastga.tsp.engine.kdtree import Tree, grow, new_tree
-from fastga.tsp.params import HUB_ROUNDS
+from fastga.tsp.engine.patching import first_order
 from fastga.tsp.reduction.costs import matrix_costs, point_costs
-from fastga.tsp.reduction.penalties import assignment_penalties, degree_penalties, detour_penalties
+from fastga.tsp.reduction.prepare import prepare_graph
 from fastga.tsp.reduction.routes import orient, places
 from fastga.tsp.reduction.stops import Stops
 
@@ -84,22 +85,20 @@ class Reduction:
             tree = new_tree(self.graph.points[:n].copy())
             grow(tree, team)
             self._renumber(np.append(tree.source, np.arange(n, n + self._dummies)))
-        graph = self.graph
+            tree.source[:] = np.arange(n)
+        self.graph = prepare_graph(self.graph, tree, team, stopped, hurried)
 
-        def search_neighbours() -> None:
-            find_candidates(graph, tree, self._dummies, team, stopped)
-
-        if graph.kind == DIRECTED:
-            graph.penalty[:] = assignment_penalties(graph, lambda: stopped() or hurried())
-        search_neighbours()
-        for _ in range(HUB_ROUNDS if graph.kind == MATRIX else 0):
-            if stopped() or hurried() or (amounts := detour_penalties(graph)) is None:
-                break
-            graph.penalty[:] = amounts
-            search_neighbours()
-        if not stopped() and (amounts := degree_penalties(graph, stopped)) is not None:
-            graph.penalty[:] = amounts
-            rank_offers(graph, graph.near, team, stopped)
+    def first_order(self, key: int) -> Nodes:
+        """The cheapest of the greedy tour, the patched assignment and the order that inf forces."""
+        problem, order = self.problem, first_order(self.graph, key)
+        if (
+            problem.survey
+            and problem.survey.forbidden
+            and not (problem.closed or problem.symmetric)
+        ):
+            forced = self.to_order(path_components(problem).argsort(kind="stable"))
+            return min(order, forced, key=partial(tour_cost, self.graph))
+        return order
 
     def to_tour(self, order: Nodes) -> Ints:
         """The user's tour for an order of the nodes."""
@@ -149,6 +148,7 @@ class Reduction:
             mate=mate,
             near=near,
             near_cost=near_cost,
+            partner=mate[:0],
             **fields,
         )
 

@@ -13,7 +13,7 @@ from fastga.jit import inline, kernel
 from fastga.jit.random import below, draw
 from fastga.tsp.engine.arrays import Floats, Ints, Key, Longs, Nodes, shuffled_range
 from fastga.tsp.engine.eax.blocks import Blocks, grow_block, new_blocks, relate_cycles
-from fastga.tsp.engine.eax.cycles import Cycles, new_cycles, trace_ab_cycles
+from fastga.tsp.engine.eax.cycles import Cycles, cut_arc, index_cycles, new_cycles, trace_ab_cycles
 from fastga.tsp.engine.eax.entropy import Frequencies, count_edits, entropy_loss
 from fastga.tsp.engine.eax.subtours import Subtours, join_subtours, new_subtours
 from fastga.tsp.engine.graph import Graph, joins
@@ -54,6 +54,8 @@ class Breeding(NamedTuple):
     """How many children to make from blocks of cycles, before those from single cycles."""
     longest: int
     """The most edges in a cycle that is tried alone. A giant one brings many bad edges too."""
+    arcs: int = 0
+    """The most children to make from arcs of cycles, after those from single cycles."""
 
 
 @inline
@@ -127,6 +129,9 @@ def cross(
         count = trace_ab_cycles(graph, cycles, a, b, stream)
         differing += 0 if pairs[pair, 0] == ELITE else cycles.starts[count]
         shuffled_range(workspace.turns, count, draw(stream, -1))
+        arcs = min(breeding.arcs, cycles.starts[count] // 2)
+        if arcs:
+            index_cycles(graph, cycles, count)
         for odd in range(1 if pairs[pair, 0] == ELITE else 2):
             member = pairs[pair, odd]
             tour = Tour(tours.orders[member], tours.places[member], tours.links[member])
@@ -134,12 +139,15 @@ def cross(
             tries, end = min(breeding.blocks, count - 1) if count else 0, written
             if tries:
                 relate_cycles(tour, cycles, count, odd, blocks)
-            for turn in range(-tries, count):
+            for turn in range(-tries, count + arcs):
                 if turn < 0:
                     stream = draw(stream, -2)
                     centre = blocks.cycle_of[below(stream, cycles.starts[count] // 2)]
                     size = grow_block(cycles.starts, blocks, centre, stream)
                     chosen = blocks.chosen[:size]
+                elif turn >= count:
+                    stream, blocks.chosen[0] = draw(stream, -2), count
+                    chosen = blocks.chosen[: int(cut_arc(graph, cycles, count, odd, stream))]
                 else:
                     chosen = workspace.turns[turn : turn + 1]
                     if cycles.starts[chosen[0] + 1] - cycles.starts[chosen[0]] > breeding.longest:

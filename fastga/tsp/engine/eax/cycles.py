@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fastga.jit import helper, inline
-from fastga.jit.random import draw
+from fastga.jit.random import below, draw
 from fastga.tsp.engine.arrays import NONE, Ints, Key, Longs, Node, Nodes
 from fastga.tsp.engine.graph import Graph, cost, joins
+from fastga.tsp.engine.tour import piece_at, wrap
+from fastga.tsp.params import LONGEST_ARC
 
 
 class Cycles(NamedTuple):
@@ -22,17 +24,23 @@ class Cycles(NamedTuple):
     visited: Ints
     """(n, 2): the even and the odd index at which the walk holds a node, or -1."""
     differing: Nodes
+    index: Ints
+    """Where each node last stood in `nodes`."""
+    running: Longs
+    """The gain of a cycle's edges before each index."""
 
 
 def new_cycles(n: int) -> Cycles:
     return Cycles(
-        nodes=np.empty(2 * n, np.uint32),
-        starts=np.zeros(n, np.int32),
+        nodes=np.empty(4 * n, np.uint32),
+        starts=np.zeros(n + 2, np.int32),
         gains=np.empty(n, np.int64),
         unused=np.empty((n, 2, 2), np.uint32),
         walk=np.empty(2 * n + 1, np.uint32),
         visited=np.full((n, 2), -1, np.int32),
         differing=np.empty(n + 1, np.uint32),
+        index=np.zeros(n, np.int32),
+        running=np.empty(2 * n, np.int64),
     )
 
 
@@ -87,3 +95,43 @@ def trace_ab_cycles(graph: Graph, cycles: Cycles, a: Nodes, b: Nodes, key: Key) 
             found, top = found + 1, first
         visited[start, 0] = -1
     return found
+
+
+@helper
+def index_cycles(graph: Graph, cycles: Cycles, count: int) -> None:
+    """Fill `index` and `running`, which `cut_arc` needs."""
+    for c in range(count):
+        gain = 0
+        for i in range(cycles.starts[c], cycles.starts[c + 1]):
+            if i > cycles.starts[c]:
+                edge = cost(graph, cycles.nodes[i - 1], cycles.nodes[i])
+                gain += edge if i & 1 else -edge
+            cycles.index[cycles.nodes[i]], cycles.running[i] = i, gain
+
+
+@helper
+def cut_arc(graph: Graph, cycles: Cycles, count: int, odd: int, key: Key) -> bool:
+    """Store as cycle `count` the best arc from a random node that a candidate edge closes.
+
+    Without geometry or with directions, two tours differ mostly by a few giant cycles, which bring
+    good and bad edges together. Returns whether some arc has a gain.
+    """
+    stored = cycles.starts[count]
+    i = 2 * below(key, stored // 2) + odd
+    c = piece_at(cycles.starts[1:], count, i + 1)
+    first, size = cycles.starts[c], cycles.starts[c + 1] - cycles.starts[c]
+    node, best, length = cycles.nodes[i], 0, 0
+    for k in range(graph.near.shape[1]):
+        j = cycles.index[graph.near[node, k]]
+        span = wrap(j - i, size) + 1
+        if first <= j < first + size and cycles.nodes[j] == graph.near[node, k]:
+            gain = cycles.running[j] - cycles.running[i] + (cycles.gains[c] if j < i else 0)
+            gain = (-gain if odd else gain) - graph.near_cost[node, k]
+            if gain > best and span % 2 == 0 and 2 < span < min(size, LONGEST_ARC):
+                best, length = gain, span
+    for k in range(length):
+        cycles.nodes[stored + wrap(k + odd, length)] = cycles.nodes[
+            first + wrap(i - first + k, size)
+        ]
+    cycles.starts[count + 1], cycles.gains[count] = stored + length, -best if odd else best
+    return length > 0

@@ -57,6 +57,35 @@ def _removal(graph: Graph, a: Node, b: Node) -> int:
     return -BARRED if graph.mate[a] == b else cost(graph, a, b)
 
 
+@helper
+def _scan_for_join(
+    graph: Graph,
+    tour: Tour,
+    cuts: Ints,
+    pieces: int,
+    subtours: Subtours,
+    own: int,
+    best: int,
+    a: Node,
+) -> int:
+    """Try the dearer edge of `a` with every edge of the other subtours.
+
+    A long edge is best exchanged with another long one, whose ends are seldom its candidates.
+    """
+    links, join = tour.links, subtours.join
+    b = links[a, np.uint32(_removal(graph, a, links[a, 1]) > _removal(graph, a, links[a, 0]))]
+    saved = _removal(graph, a, b)
+    for c in range(len(links)):
+        added = cost(graph, a, np.uint32(c)) - saved
+        if added < best and subtours.label[piece_at(cuts, pieces, tour.place[c])] != own:
+            for d in links[c]:
+                price = added - _removal(graph, np.uint32(c), d) + cost(graph, b, d)
+                if price < best:
+                    best = price
+                    join[0], join[1], join[2], join[3] = b, a, c, d
+    return best
+
+
 @inline
 def _cheapest_join(
     graph: Graph,
@@ -73,6 +102,7 @@ def _cheapest_join(
     Only the nodes within `reach` of either end of a piece are tried.
     """
     n, links, join = len(tour.order), tour.links, subtours.join
+    dearest, beyond_candidates = 0, -BARRED
     for piece in range(pieces):
         if subtours.label[piece] != own:
             continue
@@ -83,6 +113,10 @@ def _cheapest_join(
             a = tour.order[np.uint32(p - n if p >= n else p)]
             saved = (_removal(graph, a, links[a, 0]), _removal(graph, a, links[a, 1]))
             longest = max(saved)
+            if not len(graph.points) and graph.city[a] >= 0:
+                margin = longest - 2 * graph.near_cost[a, 5] + graph.near_cost[a, 0]
+                if margin > beyond_candidates:
+                    dearest, beyond_candidates = a, margin
             for k in range(graph.near.shape[1]):
                 c, added = graph.near[a, k], graph.near_cost[a, k]
                 if added - longest >= best:
@@ -97,6 +131,8 @@ def _cheapest_join(
                         if price < best:
                             best = price
                             join[0], join[1], join[2], join[3] = links[a, i], a, c, d
+    if beyond_candidates > 0 or (beyond_candidates > -BARRED and best > BARRED // 8):
+        return _scan_for_join(graph, tour, cuts, pieces, subtours, own, best, np.uint32(dearest))
     return best
 
 

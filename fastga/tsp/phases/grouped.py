@@ -1,0 +1,31 @@
+"""The genetic algorithm on stops that fall into groups, with long edges between them.
+
+Local search leaves the groups of a new member in a poor order, and crossover cannot mend that. So
+each member has its long-edge subproblem solved, and each node gets candidates in other groups.
+"""
+
+from fastga.jit.random import subkey
+from fastga.tsp.engine.arrays import Nodes
+from fastga.tsp.engine.graph import Graph
+from fastga.tsp.engine.groups import find_groups, link_groups
+from fastga.tsp.params import FEW_GROUPS, MEMBER_SUBPOPULATION
+from fastga.tsp.phases.eax import Eax
+from fastga.tsp.phases.long_edges import LongEdges
+from fastga.tsp.phases.protocol import Plan, Workers, run_to_end
+
+
+class GroupedEax(Eax):
+    def __init__(self, graph: Graph, order: Nodes, plan: Plan, key: int, workers: Workers) -> None:
+        group = find_groups(graph, order)
+        graph = graph if group is None else link_groups(graph, group, workers.team, workers.stopped)
+        self._groups = 0 if group is None else group.max() + 1
+        super().__init__(graph, order, plan, key, workers)
+
+    def _seed_rows(self, rows: range, thread: int) -> None:
+        super()._seed_rows(rows, thread)
+        plan = Plan("long_edges", MEMBER_SUBPOPULATION)
+        for row in rows if self._groups > FEW_GROUPS else ():
+            order, key = self.tours.orders[row], subkey(self.key, row + 2**32)
+            self._set_tour(
+                row, run_to_end(LongEdges, self.graph, order, plan, key, self.stopped).order
+            )
