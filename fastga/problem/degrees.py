@@ -7,8 +7,7 @@ from fastga.problem.headings import has_coordinates, words
 
 # No land lies within this many degrees of latitude 0, longitude 0 along both axes.
 _OPEN_SEA = 4
-# A computed layout puts a point this near its origin. An unknown place is marked by exactly 0, 0.
-_AT_THE_ORIGIN = 1e-4
+_NEGLIGIBLE = 1e-4  # a coordinate that a computed layout meant to be 0
 # Whole numbers below this may be postcodes or counts. Map grids in metres are mostly above it.
 _SMALLEST_PROJECTED = 100_000
 _LENGTH_UNITS = {"m", "km", "cm", "mm", "um", "nm", "ft", "mi", "px"}
@@ -59,10 +58,12 @@ def _require_plane(points: np.ndarray, sample: Sample, coordinates: Coordinates)
 
 def _could_be_degrees(points: np.ndarray) -> bool:
     """Whether the points fit on the globe in either order, and look like places on it."""
+    # A layout in standard position starts at its origin, and goes on along an axis.
+    if (np.abs(points[:2]) < _NEGLIGIBLE).sum(axis=1).tolist() == [2, 1]:
+        return False
     # A few wild values, such as -9999 for "unknown", do not make the others planar.
-    sizes = np.maximum(*np.abs(points.T))
-    possible, anchored = sizes <= 360, ((sizes > 0) & (sizes < _AT_THE_ORIGIN)).any()
-    if anchored or 4 * np.count_nonzero(possible) < 3 * len(points):
+    possible = np.maximum(*np.abs(points.T)) <= 360
+    if 4 * np.count_nonzero(possible) < 3 * len(points):
         return False
     extents = [np.abs(axis[possible]).max() for axis in points.T]
     return min(extents) <= 90 and max(extents) > _OPEN_SEA

@@ -13,7 +13,7 @@ points = np.random.default_rng(1).random((1500, 2))
 with event.install_recorder("numba:compile") as compiled:
     fastga.solve(fastga.read("data/oneway40.atsp"), closed=False)
     fastga.solve(fastga.datasets.load("europe"), time_limit=0.1)
-    fastga.solve(fastga.read("data/grid100.tsp"), fixed_edges=[("1", "5")])
+    fastga.solve(fastga.read("data/grid100.tsp"), fixed_edges=[(1, 5)])
     fastga.solve(points, crossover="cx", mutation="swap", generations=2)
     fastga.minimize(np.sum, fastga.Real([(0, 1)] * 3), generations=30)
     fastga.maximize(np.sum, fastga.Binary(30), selection="roulette", generations=2)

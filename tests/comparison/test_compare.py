@@ -203,7 +203,7 @@ def test_bad_options_are_named(options, message):
 
 def test_only_the_catalogued_problem_has_a_best_known_length(instances, tmp_path):
     problem = fastga.read(shutil.copy(instances / "berlin52.tsp", tmp_path / "copy.tsp"))
-    assert best_known(problem) == best_known(problem.replace(start="3")) == 7542
+    assert best_known(problem) == best_known(problem.replace(start=3)) == 7542
     for change in (
         {"closed": False},
         {"end": "3"},

@@ -171,3 +171,10 @@ def test_a_bad_cell_does_not_make_the_ids_an_axis(load):
 def test_default_headings_or_a_shape_are_no_city(saved, first):
     with pytest.raises(ValueError, match="line 1: this could be a header or a city"):
         read(saved(first + "\n" + pd.DataFrame(RANDOM).to_csv(index=False, header=False)))
+
+
+def test_a_layout_in_standard_position_is_planar(saved):
+    rows = ["-4e-8 3e-8", "-28.87 -8e-7", "-14.65 43.38", "-50.48 -7.37"]
+    assert read(saved("\n".join(rows))).metric == "euclidean"
+    with pytest.raises(ValueError, match="could be degrees"):
+        read(saved("\n".join([rows[0], *rows[2:], rows[1]])))

@@ -74,11 +74,10 @@ class Eax:
 
     @property
     def done(self) -> bool:
-        taken_over = (
-            self.generations
-            and 2 * np.count_nonzero(self.lengths == self.lengths[ELITE]) > self.cooling.size
-        )
-        return self.cooling.done or bool(taken_over and not len(self.graph.points))
+        if self.generations and len(self.graph.matrix):  # among equal costs, tours never become one
+            tied = np.count_nonzero(self.lengths == self.lengths[ELITE])
+            return self.cooling.done or bool(2 * tied > self.cooling.size)
+        return self.cooling.done
 
     @property
     def fraction(self) -> float:

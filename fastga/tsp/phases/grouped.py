@@ -1,7 +1,7 @@
 """The genetic algorithm on stops that fall into groups, with long edges between them.
 
-Local search leaves the groups of a new member in a poor order, and crossover cannot mend that. So
-each member has its long-edge subproblem solved, and each node gets candidates in other groups.
+Local search leaves the groups of a new member in a poor order, and crossover seldom corrects it.
+So each member has its long-edge subproblem solved, and each node gets candidates in other groups.
 """
 
 from fastga.jit.random import subkey
@@ -26,6 +26,5 @@ class GroupedEax(Eax):
         plan = Plan("long_edges", MEMBER_SUBPOPULATION)
         for row in rows if self._groups > FEW_GROUPS else ():
             order, key = self.tours.orders[row], subkey(self.key, row + 2**32)
-            self._set_tour(
-                row, run_to_end(LongEdges, self.graph, order, plan, key, self.stopped).order
-            )
+            improved = run_to_end(LongEdges, self.graph, order, plan, key, self.stopped)
+            self._set_tour(row, improved.order)

@@ -77,8 +77,6 @@ def _stand_alone(graph: Graph, team: Team) -> Graph:
         number[exits] = number[entries] = np.arange(len(exits))
     rows = np.minimum(rows, len(graph.matrix) - 1)
     number[~real] = len(exits)
-    matrix, city = (
-        graph.matrix[rows[exits, None], rows[entries]],
-        np.where(graph.city < 0, ~number, number),
-    )
+    matrix = graph.matrix[rows[exits, None], rows[entries]]
+    city = np.where(graph.city < 0, ~number, number)
     return prepare_graph(graph._replace(matrix=matrix, city=city), None, team)

@@ -16,12 +16,12 @@ from fastga.tsp.params import ASCENT_DAMPING, FULL_ASCENT, HUB_SHARE, PART_ASCEN
 
 
 @kernel
-def _balance(graph: Graph, prices: Floats, premium: float, sweeps: int) -> None:
+def _balance(graph: Graph, prices: Floats, premium: float, passes: int) -> None:
     """Price each node midway between the dearest edge that it needs and the next dearer.
 
     A node with no spare edge is priced as if it had one that cost `premium` more.
     """
-    for turn in range(sweeps * len(prices)):
+    for turn in range(passes * len(prices)):
         a = np.uint32(turn) % np.uint32(len(prices))
         first = second = third = np.inf
         for k in range(graph.near.shape[1]):
@@ -44,13 +44,13 @@ def degree_penalties(graph: Graph, stopped: Callable[[], bool]) -> Longs | None:
     non_geometric = has_random_neighbourhoods(graph) or not has_spare.all()
     if not non_geometric and (len(graph.near) <= SMALL_NODES or graph.kind == DIRECTED):
         return None
-    sweeps, weight = FULL_ASCENT if non_geometric else PART_ASCENT
+    passes, weight = FULL_ASCENT if non_geometric else PART_ASCENT
     prices = np.zeros(len(graph.near))
     premium = 1.0 + np.ptp(np.append(graph.near_cost[has_spare, :3], 0))
     at_once = 1 + 50_000 // len(prices)
-    for done in range(0, sweeps, at_once):
+    for done in range(0, passes, at_once):
         if not stopped():
-            _balance(graph, prices, premium, min(at_once, sweeps - done))
+            _balance(graph, prices, premium, min(at_once, passes - done))
     return graph.penalty - (weight * prices.clip(-graph.cap, graph.cap)).astype(np.int64)
 
 

@@ -111,7 +111,7 @@ class Reduction:
         return orient(problem, tour)
 
     def to_order(self, tour: Ints | None) -> Nodes:
-        """The nodes in the order of a tour, mended if it breaks a fixed edge; else by number."""
+        """The nodes in the order of a tour, repaired if it breaks a fixed edge; else by number."""
         mate, runs, cities = self.graph.mate, self._runs, self._stops.cities
         heads = np.flatnonzero(~self._is_tail).astype(np.uint32)
         backward = np.zeros(len(heads), np.bool_)
