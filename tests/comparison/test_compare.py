@@ -206,7 +206,7 @@ def test_only_the_catalogued_problem_has_a_best_known_length(instances, tmp_path
     assert best_known(problem) == best_known(problem.replace(start=3)) == 7542
     for change in (
         {"closed": False},
-        {"end": "3"},
+        {"end": 3},
         {"metric": "euclidean"},
         {"fixed_edges": [("1", "9")]},
     ):
