@@ -208,7 +208,7 @@ def test_only_the_catalogued_problem_has_a_best_known_length(instances, tmp_path
         {"closed": False},
         {"end": 3},
         {"metric": "euclidean"},
-        {"fixed_edges": [("1", "9")]},
+        {"fixed_edges": [(0, 9)]},
     ):
         assert best_known(problem.replace(**change)) is None
     moved = (instances / "berlin52.tsp").read_text().replace("565.0", "566.0")
