@@ -125,6 +125,20 @@ def test_two_subtours_are_nearly_always_joined_by_the_cheapest_exchange():
     assert (spent >= cheapest).all() and (spent == cheapest).mean() > 0.8
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_long_edges_are_exchanged_although_their_ends_are_not_candidates(seed):
+    """Four groups in two subtours. Only a join that drops two long edges can save so much."""
+    rng, group = np.random.default_rng(seed), np.arange(120) // 30
+    matrix = np.triu(rng.integers(1, 10, (120, 120)) + 300 * (group != group[:, None]), 1)
+    matrix[[29, 0, 89, 60], [30, 59, 90, 119]] = 1000
+    graph, space = graph_of(matrix=matrix + matrix.T), new_workspace(120)
+    tour, split = new_tour(np.arange(120)), np.array([119, 0, 59, 60], np.uint32)
+    end = exchange(tour.links, space.edits.journal, 0, split, 0)
+    spent, _ = join_subtours(graph, tour, space.edits, space.subtours, 0, end, 0, 120)
+    saved = matrix[[29, 89], [30, 90]].sum() - 2 * 310
+    assert spent < -graph.scale * saved * 0.9
+
+
 @given(seeds)
 def test_entropy_loss_is_the_fall_in_the_entropy_of_the_edge_frequencies(seed):
     _, a, b, space, cycles = parents(seed, 30, 12)
