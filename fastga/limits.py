@@ -20,6 +20,9 @@ MAX_TABLE_COLUMNS = MAX_MATRIX_CITIES + 100  # a matrix and its labels
 MAX_TSPLIB_LINE_BYTES = 10**8  # a whole matrix or tour may stand on one line
 MAX_TSPLIB_KEYWORDS = 10_000
 MAX_EMPTY_LINES = 2_000_000  # with no number; a spreadsheet may export all its 1,048,576 rows
+MAX_DOCUMENT_BYTES = 10**9  # of JSON or XML, or of a workbook once unpacked
+MAX_CELLS = 50_000_000  # of a table in such a document, empty ones included
+MAX_COMPRESSION = 200  # of an archive over 10 MB. Deflate reaches 1,000 on bytes that only repeat.
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -63,6 +66,28 @@ def check_file_size(size: int, memory: int) -> None:
             f"the limit is {MAX_FILE_BYTES / 1e9:g} GB"
         )
     require_memory(memory, "reading it")
+
+
+def check_document_size(size: int, memory_per_byte: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise ValueError(
+            f"the document takes at least {size / 1e9:,.1f} GB; "
+            f"the limit is {MAX_DOCUMENT_BYTES / 1e9:g} GB"
+        )
+    require_memory(size * memory_per_byte, "reading it")
+
+
+def check_compression(packed: int, size: int) -> None:
+    if size > max(10**7, MAX_COMPRESSION * packed):
+        raise ValueError(
+            f"the archive unpacks to {size // packed:,} times its size: "
+            f"the limit is {MAX_COMPRESSION}"
+        )
+
+
+def check_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise ValueError(f"the table has too many cells: the limit is {MAX_CELLS:,}")
 
 
 def check_points_size(cities: int, dimensions: int) -> None:

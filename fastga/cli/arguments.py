@@ -7,7 +7,10 @@ from fastga import __version__
 from fastga.cli.terminal import MISUSED, say
 
 SEARCH = ("time_limit", "target", "threads", "population", "generations", "crossover_rate")
-FILES = "a CSV of stops or costs, a TSPLIB or .npy file, or a dataset such as europe or pr1002"
+FILES = (
+    "stops or costs as CSV, .xlsx, GeoJSON, GPX, KML, OSRM's JSON, TSPLIB or .npy; "
+    "or a dataset such as europe or pr1002"
+)
 REPEATABLE: dict[str, Any] = {"action": "append", "default": []}
 EXAMPLES = """examples:
   fastga solve europe --plot tour.png
@@ -56,7 +59,7 @@ def _solve(command: argparse.ArgumentParser) -> None:
     ).add_argument
     _outputs(
         add,
-        output="write the tour as .tour, .csv, .geojson or .gpx",
+        output="write the tour as .csv, .xlsx, .html (a map), .geojson, .gpx, .svg or .tour",
         plot="draw it as .png, .svg or .pdf, or its search as .gif",
     )
     add("--bare", action="store_true", help="draw only the line: no axes, title or marks")
@@ -64,7 +67,9 @@ def _solve(command: argparse.ArgumentParser) -> None:
 
     add = _search(command)
     add("--seed", type=int, metavar="N", help="make the run repeatable")
-    add("--initial-tour", metavar="PATH", help="start from a .tour file or a saved --json")
+    add(
+        "--initial-tour", metavar="PATH", help="start from a route that -o wrote, or a saved --json"
+    )
     add(
         "--checkpoint",
         metavar="PATH",
@@ -148,6 +153,8 @@ def _problem(command: argparse.ArgumentParser) -> None:
         "--columns", metavar="A,B", help="coordinates by heading or position from 0; latitude first"
     )
     add("--matrix", action="store_true", help="the table holds costs, not points")
+    add("--sheet", metavar="NAME", help="of a workbook that has several tables")
+    add("--costs-in", metavar="NAME", help="the column, sheet or OSRM table that holds the costs")
     add("--zeros", metavar="MEANING", help="what a cost of 0 means: free, mirror or forbidden")
     add("--decimal", metavar="MARK", help="the decimal mark: a point or a comma")
     add("--encoding", metavar="NAME", help="of the text, if it is not UTF-8")

@@ -19,6 +19,7 @@ from fastga.problem import Position, Problem
 def problem(file: str, options: argparse.Namespace) -> Problem:
     """A file or a dataset, with the route that the options ask for."""
     reading = given(options, "metric", "columns", "matrix", "zeros", "decimal", "encoding")
+    reading |= given(options, "sheet", "costs_in")
     found = read(locate(file), **reading)
     city = partial(_city, by=options.by)
     edges = [(city(a), city(b)) for text in options.fixed_edges for a, b in _pairs(text)]
@@ -69,9 +70,9 @@ def _cells(line: str) -> list[str]:
 
 
 def initial_tour(path: str, problem: Problem) -> Any:
-    """The tour in a TSPLIB tour file, or in what --json printed."""
+    """The tour in a TSPLIB tour file, a route sheet, or what --json printed."""
     if not path.lower().endswith(".json"):
-        tour = read_tour(path)
+        tour = read_tour(path, problem)
     else:
         try:
             tour = json.loads(Path(path).read_bytes())["tour"]

@@ -8,6 +8,7 @@ from fastga.atomic import atomic_write
 from fastga.comparison import Comparison
 
 STILLS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp", ".eps")
+VECTORS = (".svg", ".pdf", ".eps")
 MANY_CITIES = 20_000  # these need more pixels
 
 
@@ -26,12 +27,17 @@ def check(path: str, or_gif: bool = False) -> None:
 def draw_result(path: str, result: Any, frames: Any, bare: bool) -> None:
     import matplotlib
 
+    from fastga.plot.tours import is_on_a_line
+
     figure = _figure(8, 7)
     ax = figure.add_subplot(**fastga.plot.tours.projection(result.problem))
     dpi = 300 if len(result.tour) > MANY_CITIES else 150
     if is_animation(path):
         fastga.plot.animate(result, frames, path, ax)
+    elif bare and Path(path).suffix.lower() == ".svg" and not is_on_a_line(result.problem):
+        fastga.io.write(path, result)
     elif bare:
+        figure.patch.set_visible(Path(path).suffix.lower() not in VECTORS)  # a plotter draws it
         with matplotlib.rc_context({"path.simplify": False}):  # a drawing may be enlarged
             _save(fastga.plot.tour(result, ax=ax, bare=True).figure, path, dpi)
     else:

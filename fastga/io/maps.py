@@ -1,71 +1,90 @@
-"""A tour for maps and navigation: GeoJSON (RFC 7946) and GPX 1.1."""
+"""Routes for maps and navigation: GeoJSON (RFC 7946) and GPX 1.1."""
 
-import itertools
+import html
 import json
-import re
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from fastga.io.geography import lon_lat
+from fastga.io.routes import Route, cost_unit
 from fastga.problem import Problem
+from fastga.text import xml_safe
 
-# XML 1.0 cannot hold these characters, even escaped, and `escape` does not check for them.
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_json = json.JSONEncoder(ensure_ascii=False).encode
+_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 
-def format_geojson(problem: Problem, tour: np.ndarray) -> str:
-    """The route as a line, then each stop as a point."""
-    path = _path(problem, tour)[:, ::-1]
-    places = list(map("[{!r},{!r}]".format, *path.T.tolist()))  # slow, so done once for both uses
-    lines = [f"[{','.join(part)}]" for part in _cut_at_antimeridian(path, places)]
-    line = (
-        ("LineString", lines[0]) if len(lines) == 1 else ("MultiLineString", f"[{','.join(lines)}]")
-    )
-    facts = {"name": problem.name, "length_km": problem.length(tour), "closed": problem.closed}
-    features = [_feature(_json(facts), *line)]
-    for stop, city in enumerate(tour.tolist()):
-        name = f',"name":{_json(str(problem.names[city]))}' if problem.names else ""
-        features.append(
-            _feature(f'{{"stop":{stop + 1},"city":{city}{name}}}', "Point", places[stop])
+def format_geojson(problem: Problem, routes: Sequence[Route]) -> str:
+    """Each route as a line, followed by its stops as points."""
+    everywhere, features = lon_lat(problem), []
+    for route in routes:
+        path = everywhere.take(route.path, 0)
+        places = [f"[{x!r},{y!r}]" for x, y in zip(*path.T.tolist(), strict=True)]
+        if route.legs is not None:
+            features.append(_line(problem, route, path, places))
+        features += (
+            f'{{"type":"Feature","properties":{{{properties}}},'
+            f'"geometry":{{"type":"Point","coordinates":{place}}}}}'
+            for properties, place in zip(_properties(problem, route), places, strict=False)
         )
     return '{"type":"FeatureCollection","features":[\n' + ",\n".join(features) + "\n]}\n"
 
 
-def format_gpx(problem: Problem, tour: np.ndarray) -> str:
-    """One route. A closed one ends with its first stop again."""
-    from xml.sax.saxutils import escape  # slow to import
-
-    lat, lon = _path(problem, tour).T
-    lon[lon > 180 - 1e-9] = -180  # GPX longitudes are below 180, after rounding too
-    names = [escape(str(name)) for name in problem.names or range(len(tour))]
-    stops = "".join(
-        f'<rtept lat="{a:.9f}" lon="{b:.9f}"><name>{names[city]}</name></rtept>\n'  # no exponents
-        for a, b, city in zip(lat.tolist(), lon.tolist(), itertools.cycle(tour.tolist()))
-    )
-    title = f"<name>{escape(str(problem.name))}</name>\n" if problem.name else ""
+def format_gpx(problem: Problem, routes: Sequence[Route]) -> str:
+    """A route for each. A closed one ends with its first stop again."""
+    everywhere = lon_lat(problem)
+    everywhere[everywhere[:, 0] > 180 - 1e-9, 0] = -180  # GPX longitudes are below 180, rounded too
+    names = _xml_texts(problem.names or range(len(problem)))
+    parts = []
+    for route in sorted(routes, key=lambda route: route.legs is not None):  # waypoints come first
+        tag, path = "wpt" if route.legs is None else "rtept", route.path
+        stops = "".join(  # with no exponents
+            f'<{tag} lat="{lat:.9f}" lon="{lon:.9f}"><name>{names[city]}</name></{tag}>\n'
+            for lon, lat, city in zip(*everywhere[path].T.tolist(), path.tolist(), strict=True)
+        )
+        name = route.name or problem.name
+        title = f"<name>{_xml_texts([name])[0]}</name>\n" if name else ""
+        parts.append(stops if route.legs is None else f"<rte>\n{title}{stops}</rte>\n")
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         '<gpx version="1.1" creator="fastga" xmlns="http://www.topografix.com/GPX/1/1">\n'
-        "<rte>\n" + _NOT_XML.sub("\ufffd", title + stops) + "</rte>\n</gpx>\n"
+        f"{''.join(parts)}</gpx>\n"
     )
 
 
-def _feature(properties: str, kind: str, coordinates: str) -> str:
-    """A feature, from parts that are JSON already."""
+def _xml_texts(values: Sequence[object]) -> list[str]:
+    texts = list(map(str, values))
+    joined = "".join(texts)
+    if html.escape(xml_safe(joined), quote=False) == joined:
+        return texts
+    return [html.escape(xml_safe(text), quote=False) for text in texts]
+
+
+def _properties(problem: Problem, route: Route) -> list[str]:
+    """The members of each stop's JSON object."""
+    cities = route.stops.tolist()
+    stops = zip(route.numbers, cities, strict=True)
+    members = [f'"stop":{"null" if k is None else k},"city":{city}' for k, city in stops]
+    columns = {"route": [route.name] * len(cities)} if route.name else {}
+    if names := problem.names:
+        columns["name"] = [str(names[city]) for city in cities]
+    for heading, values in {**columns, **route.columns}.items():
+        key, texts = _json(heading), map(_json, values)
+        members = [f"{start},{key}:{text}" for start, text in zip(members, texts, strict=True)]
+    return members
+
+
+def _line(problem: Problem, route: Route, path: np.ndarray, places: list[str]) -> str:
+    lines = [f"[{','.join(part)}]" for part in _cut_at_antimeridian(path, places)]
+    kind, coordinates = (
+        ("LineString", lines[0]) if len(lines) == 1 else ("MultiLineString", f"[{','.join(lines)}]")
+    )
+    length = f"length_{unit}" if (unit := cost_unit(problem)) else "length"
+    total = sum(route.legs or ()) if problem.integral else math.fsum(route.legs or ())
+    facts = {"name": route.name or problem.name, length: total, "closed": route.closed}
     geometry = f'{{"type":"{kind}","coordinates":{coordinates}}}'
-    return f'{{"type":"Feature","properties":{properties},"geometry":{geometry}}}'
-
-
-def _path(problem: Problem, tour: np.ndarray) -> np.ndarray:
-    """Latitude and longitude in degrees along the route, and home again if it is closed."""
-    assert problem.points is not None
-    path = problem.points.take(np.resize(tour, len(tour) + problem.closed), 0)
-    if problem.metric == "GEO":  # minutes follow the point
-        path = np.trunc(path) + (path - np.trunc(path)) * 5 / 3
-        path[:, 0] = path[:, 0].clip(-90, 90)
-    beyond = np.abs(path[:, 1]) > 180
-    path[beyond, 1] = (path[beyond, 1] + 180) % 360 - 180
-    return path
+    return f'{{"type":"Feature","properties":{_json(facts)},"geometry":{geometry}}}'
 
 
 def _cut_at_antimeridian(path: np.ndarray, places: list[str]) -> list[list[str]]:

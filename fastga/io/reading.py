@@ -1,5 +1,6 @@
 """Open a file, see what kind it is, and hand it to the right parser."""
 
+import functools
 import gzip
 import io
 import itertools
@@ -15,23 +16,20 @@ import numpy as np
 from fastga import limits
 from fastga.checks import choice
 from fastga.io import tsplib
+from fastga.io.documents import CostTable, read_document
 from fastga.io.npy import parse_npy
-from fastga.io.tables import parse_table
+from fastga.io.tables.order import tour_of
+from fastga.io.tables.parsing import parse_places, parse_sheet, parse_table
+from fastga.io.tables.source import Options, Source
 from fastga.metrics import METRICS
 from fastga.problem import Problem
+from fastga.problem.places import Places
 
 # Reading holds the bytes, their text, its lines and the numbers, all at once.
 _MEMORY_PER_BYTE, _MEMORY_PER_LINE = 5, 100
 # No longer than a line may be, so that only a line that spans blocks needs measuring.
 _BLOCK_BYTES = 1 << 20
 _HEAD_BYTES = 1 << 16  # in which a TSPLIB file has its first keywords
-# How formats that fastga does not read begin. Some would pass for a table.
-_TEXT_START = rb"(?:\xef\xbb\xbf)?\s*+"
-_FOREIGN = {
-    "a workbook or a zip archive": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
-    "JSON": _TEXT_START + rb'(?:\[\s*+[\[{]|\{\s*+")',
-    "XML (such as GPX or KML)": _TEXT_START + rb"<(?:\?xml|gpx|kml)\b",
-}
 
 
 def read(
@@ -43,43 +41,93 @@ def read(
     zeros: str | None = None,
     decimal: str | None = None,
     encoding: str = "utf-8",
+    sheet: str | None = None,
+    costs_in: str | None = None,
     closed: bool | None = None,
     start: Hashable = None,
     end: Hashable = None,
     fixed_edges: Any = None,
 ) -> Problem:
-    """The problem in a TSPLIB file, a table of points or costs, or a .npy file, gzipped or not.
+    """The problem in a file, gzipped or not, whose format is told from its content.
 
-    `metric` overrides the one that the file states or implies. Where a table is ambiguous,
-    `columns` names its coordinates (by heading, or by position from 0), `matrix=True` says that it
-    holds costs, and `decimal` is its decimal mark. The other options are those of `Problem`.
+    That may be a table of points or costs, as text or a workbook; GeoJSON, GPX or KML; OSRM's
+    table response; TSPLIB; or .npy. `metric` overrides the one that the file states or implies.
+    Where a file is ambiguous, `columns` names its coordinates (by heading, or by position from 0),
+    `matrix=True` says that it holds costs, `decimal` is its decimal mark, `sheet` is the one to
+    read, and `costs_in` the column or table of costs. The other options are those of `Problem`.
     """
-    if metric is not None:
-        choice("metric", metric, METRICS)
-    if decimal is not None:
-        choice("decimal", decimal, (".", ","))
-    if matrix and columns is not None:
-        raise ValueError("columns= names coordinates, which a matrix does not have")
-    with _blocks(path) as (head, blocks):
-        if head.startswith(np.lib.format.MAGIC_PREFIX):
-            problem = parse_npy(blocks, path, metric, columns, matrix, zeros)
-        elif tsplib.is_tsplib(_text(head, encoding, "replace")):
-            # Only comments can hold anything but ASCII.
-            text = _text(_join(blocks, limits.MAX_TSPLIB_LINE_BYTES), encoding, "replace")
-            problem = tsplib.parse_problem(text, path, metric, columns, zeros)
-        else:
-            text = _text(_join(blocks, limits.MAX_TABLE_LINE_BYTES), encoding)
-            problem = parse_table(text, path, metric, columns, matrix, zeros, decimal)
-        if (matrix or zeros) and problem.matrix is None:
+    options = Options(metric, columns, matrix, zeros, decimal, encoding, sheet, costs_in)
+    with _opened(path, options) as content:
+        problem = parse_table(content, path, options) if isinstance(content, Source) else content
+        if (matrix or zeros or costs_in) and problem.metric is not None:
             raise ValueError("this file holds points, not a matrix")
     return problem.replace(closed=closed, start=start, end=end, fixed_edges=fixed_edges)
 
 
-def read_tour(path: str | os.PathLike[str]) -> np.ndarray:
-    """The tour in a TSPLIB tour file, as int32 positions from 0."""
-    with _blocks(path) as (_, blocks):
-        data = _join(blocks, limits.MAX_TSPLIB_LINE_BYTES)
-        return tsplib.parse_tour(_text(data, "utf-8", "replace"))
+def read_places(path: str | os.PathLike[str], **options: Any) -> tuple[Places, str | None]:
+    """Stops whose costs are given elsewhere, and the metric of their coordinates if they have any.
+
+    The options are those of `read`.
+    """
+    with _opened(path, settings := Options(**options)) as content:
+        if isinstance(content, Source):
+            return parse_places(content, settings)
+        return content.places, content.metric
+
+
+def read_tour(path: str | os.PathLike[str], problem: Problem | None = None) -> np.ndarray:
+    """The tour in a TSPLIB tour file, as int32 positions from 0.
+
+    With its `problem`, the file may also be a route sheet, or any table of the stops in order.
+    """
+    with _blocks(path) as (head, blocks):
+        start = _text(head, "utf-8", "replace")
+        if problem is None or tsplib.is_tsplib(start) or not re.search(r"[^\W\d]", start):
+            data = _join(blocks, limits.MAX_TSPLIB_LINE_BYTES)
+            return tsplib.parse_tour(_text(data, "utf-8", "replace"))
+        source = _source(head, blocks, Options())
+        if not isinstance(source, Source):
+            raise ValueError("this file holds costs, not a tour")
+        with _reworded(source):
+            return tour_of(parse_sheet(source, Options()), problem)
+
+
+@contextmanager
+def _opened(path: str | os.PathLike[str], options: Options) -> Iterator[Source | Problem]:
+    """A table that is still to be read, or the problem in any other file."""
+    metric, columns, matrix, zeros, _, encoding, *_ = options
+    if metric is not None:
+        choice("metric", metric, METRICS)
+    if options.decimal is not None:
+        choice("decimal", options.decimal, (".", ","))
+    if matrix and columns is not None:
+        raise ValueError("columns= names coordinates, which a matrix does not have")
+    with _blocks(path) as (head, blocks):
+        if head.startswith(np.lib.format.MAGIC_PREFIX):
+            yield parse_npy(blocks, path, metric, columns, matrix, zeros)
+        elif tsplib.is_tsplib(_text(head, encoding, "replace")):
+            # Only comments can hold anything but ASCII.
+            text = _text(_join(blocks, limits.MAX_TSPLIB_LINE_BYTES), encoding, "replace")
+            yield tsplib.parse_problem(text, path, metric, columns, zeros)
+        elif isinstance(source := _source(head, blocks, options), Source):
+            with _reworded(source):
+                yield source
+        else:
+            yield Problem(matrix=source.rows, metric=metric, zeros=zeros, path=path)
+
+
+def _source(head: bytes, blocks: Iterator[bytes], options: Options) -> Source | CostTable:
+    decode = functools.partial(_text, encoding=options.encoding)
+    document = read_document(head, blocks, decode, options)
+    return document or Source(decode(_join(blocks, limits.MAX_TABLE_LINE_BYTES)))
+
+
+@contextmanager
+def _reworded(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(source.reword(error)) from None
 
 
 @contextmanager
@@ -90,9 +138,6 @@ def _blocks(path: str | os.PathLike[str]) -> Iterator[tuple[bytes, Iterator[byte
             limits.check_file_size(os.fstat(file.fileno()).st_size, memory=0)
             stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
             head = stream.read(_HEAD_BYTES)
-            for kind, signature in _FOREIGN.items():
-                if re.match(signature, head):
-                    raise ValueError(f"this is {kind}, which is not read; save its table as CSV")
             yield head, itertools.chain([head], iter(lambda: stream.read(_BLOCK_BYTES), b""))
     except FileNotFoundError as error:
         if str(path).isalnum():

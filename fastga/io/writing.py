@@ -1,41 +1,68 @@
-"""Write a tour in the format that a file's extension asks for."""
+"""Write routes in the format that a file's extension asks for."""
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from fastga.atomic import atomic_write
-from fastga.io import maps, tables, tsplib
+from fastga.io import maps, street_map, svg, tsplib
+from fastga.io.geography import is_geographic
+from fastga.io.routes import Route
+from fastga.io.tables.itinerary import format_csv
 from fastga.problem import Problem
-from fastga.problem.columns import ON_THE_GLOBE
 
 PathLike = str | os.PathLike[str]
 
-_FORMATS: dict[str, Callable[[Problem, np.ndarray], str]] = {
-    ".tour": tsplib.format_tour,
-    ".csv": tables.format_csv,
+_MOST_ROWS = 2**20 - 1  # under the headings of an Excel sheet
+
+
+def _format_xlsx(problem: Problem, routes: Sequence[Route]) -> bytes:
+    from fastga.io.route_book import format_xlsx  # openpyxl is slow to import
+
+    return format_xlsx(problem, routes)
+
+
+def _format_tour(problem: Problem, routes: Sequence[Route]) -> str:
+    if len(routes) != 1 or routes[0].name:
+        raise ValueError("a .tour file holds one tour of all the cities")
+    return tsplib.format_tour(problem, routes[0].stops)
+
+
+_FORMATS: dict[str, Callable[[Problem, Sequence[Route]], str | bytes]] = {
+    ".tour": _format_tour,
+    ".csv": format_csv,
+    ".xlsx": _format_xlsx,
+    ".html": street_map.format_html,
     ".geojson": maps.format_geojson,
     ".gpx": maps.format_gpx,
+    ".svg": svg.format_svg,
 }
 
 
 def write(path: PathLike, problem: Any, tour: Any = None) -> None:
-    """Write a tour of a `Problem`, or a solver's result, as .tour, .csv, .geojson or .gpx.
+    """Write a solver's result, or a tour of a `Problem`, in the format of the path's extension.
 
-    The file appears whole or not at all.
+    That is .csv or .xlsx for a route sheet; .html, .geojson or .gpx for a map; .svg for a drawing;
+    or .tour. The file appears whole or not at all.
     """
     if tour is None:
+        if hasattr(problem, "write"):  # a result with several routes
+            return problem.write(path)
         if not hasattr(problem, "tour"):
             raise TypeError("write needs a result, or a Problem and a tour")
         problem, tour = problem.problem, problem.tour
-    check_output(path, problem)
     order = problem.check_tour(tour)
+    write_routes(path, problem, [Route(order, problem.leg_costs(order))])
+
+
+def write_routes(path: PathLike, problem: Problem, routes: Sequence[Route]) -> None:
+    """Write several routes through the problem's places, or one."""
+    check_output(path, problem)
+    content = _FORMATS[Path(path).suffix.lower()](problem, routes)
     with atomic_write(path) as file:
-        file.write(_FORMATS[Path(path).suffix.lower()](problem, order).encode(errors="replace"))
+        file.write(content if isinstance(content, bytes) else content.encode(errors="replace"))
 
 
 def check_output(path: PathLike, problem: Problem, inputs: Iterable[PathLike | None] = ()) -> None:
@@ -47,12 +74,19 @@ def check_output(path: PathLike, problem: Problem, inputs: Iterable[PathLike | N
     check_destination(path, [problem.path, *inputs])
     if suffix not in _FORMATS:
         raise ValueError(f"{path}: the extension must be one of {', '.join(_FORMATS)}")
-    if suffix in (".geojson", ".gpx") and problem.metric not in ON_THE_GLOBE:
-        instead = f"{problem.metric} points" if problem.metric else "a matrix"
+    drawable = problem.points is not None and problem.points.shape[1] > 1
+    if suffix in (".html", ".geojson", ".gpx") and not is_geographic(problem):
+        instead = "no coordinates" if problem.points is None else "points on a plane"
         raise ValueError(
             f"{path}: {suffix} needs latitudes and longitudes, and this problem has {instead}; "
-            "write .csv or .tour"
+            f"write .csv, .xlsx{', .svg' * drawable} or .tour"
         )
+    if suffix == ".svg" and not drawable:
+        raise ValueError(
+            f"{path}: .svg needs x and y, and this problem has no coordinates for both"
+        )
+    if suffix == ".xlsx" and len(problem) > _MOST_ROWS:
+        raise ValueError(f"{path}: a sheet holds at most {_MOST_ROWS:,} stops; write .csv")
 
 
 def check_destination(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:

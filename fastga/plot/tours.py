@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
+from fastga.io import geography
 from fastga.plot import maps
 from fastga.plot.axes import BLUE, PLAIN, RED, axes, number_text, shorten
 from fastga.plot.labels import write_names
@@ -85,9 +86,9 @@ def _problem_and_order(source: Any, tour: Any) -> tuple[Problem, np.ndarray]:
 
 def _stops(ax: Axes, problem: Problem, order: np.ndarray) -> np.ndarray:
     """Where on the Axes each city lies, in tour order."""
+    if geography.is_geographic(problem):
+        return geography.map_places(problem).take(order, axis=0)
     points = np.asarray(problem.points).take(order, axis=0)
-    if problem.metric and maps.is_geographic(problem.metric):
-        return maps.places(points, problem.metric)
     if is_on_a_line(problem):
         return np.column_stack([points, np.arange(len(order))])
     return points[:, : 3 if ax.name == "3d" else 2]
@@ -104,8 +105,8 @@ def _title(problem: Problem, order: np.ndarray) -> str:
 
 def _draw_path(ax: Axes, problem: Problem, stops: np.ndarray, color: Any) -> None:
     path = np.concatenate([stops, stops[:1]]) if problem.closed else stops
-    if maps.is_geographic(problem.metric):
-        path = maps.wrap_at_edges(path)
+    if geography.is_geographic(problem):
+        path = geography.wrap_at_edges(path)
     width = np.clip(55 / np.sqrt(len(path)), 0.35, 1.6)
     graded = color is None and len(path) > MOST_IN_ONE_COLOUR
     path = _thinned(path)
@@ -143,8 +144,8 @@ def _draw_stops(ax: Axes, stops: np.ndarray, closed: bool, color: Any) -> None:
 def _frame(ax: Axes, problem: Problem, stops: np.ndarray, room_for_names: bool) -> None:
     if is_on_a_line(problem):
         ax.set_ylabel("place in the tour")
-    elif maps.is_geographic(problem.metric):
-        _fit(ax, stops, maps.stretch(stops), room_for_names)
+    elif geography.is_geographic(problem):
+        _fit(ax, stops, geography.stretch(stops), room_for_names)
         maps.label_axes(ax)
     else:
         _fit(ax, stops, 1, room_for_names)

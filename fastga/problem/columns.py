@@ -10,19 +10,39 @@ from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from fastga.problem.headings import find_axes, is_bare_axis, is_id, is_name, words
+from fastga.checks import RowError
+from fastga.problem.headings import (
+    find_axes,
+    has_coordinates,
+    is_bare_axis,
+    is_id,
+    is_name,
+    joined_axes,
+    route_columns,
+    words,
+)
 
-ROUTE_HEADINGS = ["leg_to_next", "running_distance"]  # of the columns that a written tour gains
 SAMPLE_ROWS = 300
 ON_THE_GLOBE = ("haversine", "GEO")  # the metrics whose points are latitudes and longitudes
 
 Wanted = str | Sequence[str | int] | None  # the option columns=
 
-_TWO_NUMBERS = re.compile(r"\d\.\d+°? ?[NSEW]?[,; ]+[-+]?\d+\.\d")
+_HALF = r"""[-+\u2212]?(?:\d+\.\d+(?:e-?\d+)?°?|\d+°[\d.'\u2032"\u2033 ]{,30}?)(?: ?[NSEW])?"""
+_NUMBER = r"[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?"
+# Two coordinates in one cell. Without brackets, a whole number could be half of 1,5.
+_JOINED = re.compile(
+    rf" *(?:({_HALF}) *[,; ] *({_HALF})|({_NUMBER}), ({_NUMBER})"
+    rf"|(?:SRID=\d+;)?(?i:POINT ?Z? ?)?"
+    rf"[(\[] *({_NUMBER}) *[,; ] *({_NUMBER})(?:,? {_NUMBER})? *[)\]]) *"
+)
 _HEMISPHERES = {
     axis: re.compile(rf"^[{letters}] ?\d|[^a-zA-Z][{letters}]$")
     for axis, letters in (("lat", "NS"), ("lon", "EW"))
 }
+
+
+class Doubt(ValueError):
+    """The question of where a table's coordinates are, or what they measure."""
 
 
 class Table(NamedTuple):
@@ -30,6 +50,25 @@ class Table(NamedTuple):
 
     rows: Any  # to write back in tour order: a DataFrame, or the file reader's Sheet
     columns: tuple[str | int, ...]  # of the points' axes: each heading, or else the position
+
+    def headings(self) -> list[str]:
+        if not hasattr(self.rows, "iloc"):
+            return self.rows.headings
+        return [str(label) for label in self._frame().columns]
+
+    def texts(self) -> list[list[str]]:
+        """Each column's cells."""
+        if not hasattr(self.rows, "iloc"):
+            return self.rows.columns()
+        columns = (
+            cells.astype(object).where(cells.notna(), "") for _, cells in self._frame().items()
+        )
+        return [list(map(str, cells.tolist())) for cells in columns]
+
+    def _frame(self) -> Any:
+        """The DataFrame, with its index as a column unless that just counts the rows."""
+        counts = self.rows.index.tolist() == list(range(len(self.rows)))
+        return self.rows if counts else self.rows.reset_index(allow_duplicates=True)
 
 
 class Sample(NamedTuple):
@@ -39,14 +78,15 @@ class Sample(NamedTuple):
     cells: Sequence[Sequence[object]]
     numeric: list[bool]  # whether a column holds mostly numbers
     is_file: bool = True  # a DataFrame takes no columns=, so it needs other advice
+    joined: int | None = None  # a column with both coordinates, whose halves are the last two
 
     def label(self, column: int) -> str | int:
         return self.headings[column] or column
 
-    def doubt(self, reason: str) -> ValueError:
+    def doubt(self, reason: str) -> Doubt:
         """The error that asks where the coordinates are."""
         if not self.is_file:
-            return ValueError(
+            return Doubt(
                 f"{reason}: select the coordinates, as in frame[['a', 'b']].to_numpy(), or call "
                 "just them lat and lon, or x and y; or pass distances as matrix="
             )
@@ -55,7 +95,7 @@ class Sample(NamedTuple):
         among = f"by heading or position from 0, among {listed}"
         if not any(self.headings):
             among = f"by position from 0 to {len(self.headings) - 1}"
-        return ValueError(f"{reason}: name the coordinates with columns= (--columns), {among}")
+        return Doubt(f"{reason}: name the coordinates with columns= (--columns), {among}")
 
 
 class Coordinates(NamedTuple):
@@ -65,6 +105,63 @@ class Coordinates(NamedTuple):
     metric: str | None  # the user's, or the one that the headings imply
     latitude_first: bool  # known to be so, if the numbers are degrees
     certain: bool  # the headings or the user say that these are coordinates
+
+
+def is_joined(cell: str) -> bool:
+    """Whether a cell holds two coordinates, as "(48.85, 2.35)" and "POINT (2.35 48.85)" do."""
+    return len(cell) < 200 and _JOINED.fullmatch(cell) is not None
+
+
+def halves(cells: Sequence[object], first_row: int = 0) -> list[list[str]]:
+    """The first and the second coordinate of each cell."""
+    columns: list[list[str]] = [[], []]
+    for row, cell in enumerate(map(str, cells), first_row):
+        if len(cell) >= 200 or not (match := _JOINED.fullmatch(cell)):
+            raise RowError(row, f"{cell[:40]!r} is not a pair of coordinates")
+        for column, half in zip(columns, filter(None, match.groups()), strict=True):
+            column.append(half)
+    return columns
+
+
+def split_joined(sample: Sample) -> Sample:
+    """The sample with two more columns, if its coordinates share a cell and stand nowhere else."""
+    texts = [c for c, numeric in enumerate(sample.numeric) if not numeric]
+    if not texts or has_coordinates(sample.headings):
+        return sample
+    pairs = {c: list(filter(is_joined, map(str, sample.cells[c]))) for c in texts}
+    joined = [c for c in texts if 2 * len(pairs[c]) > len(sample.cells[c])]
+    if len(joined) > 1:
+        raise sample.doubt(f"{len(joined)} columns hold pairs of coordinates. Keep one, or else")
+    if not joined:
+        return sample
+    heading, cells = sample.headings[joined[0]], pairs[joined[0]]
+    unknown = [heading and f"{heading} {k}" for k in (1, 2)]
+    axes = ["x", "y"] if "POINT" in cells[0].upper() else joined_axes(heading) or unknown
+    return sample._replace(
+        headings=sample.headings + axes,
+        cells=[*sample.cells, *halves(cells)],
+        numeric=[*sample.numeric, True, True],
+        joined=joined[0],
+    )
+
+
+def may_have_coordinates(sample: Sample) -> bool:
+    return has_coordinates([axis or "" for axis in _axes(sample)]) or any(
+        is_joined(str(cells[0])) for cells in sample.cells
+    )
+
+
+def choose_part(parts: Sequence[str], wanted: str | None, noun: str, option: str) -> str:
+    """The sheet, table or column that `option` names, or else the only one."""
+    if not parts:
+        raise ValueError(f"there is no {noun} to read")
+    key = str(wanted).strip().casefold()
+    named = [p for p in parts if wanted is None or p.strip().casefold() in (key, f"{key}s")]
+    if len(named) == 1 or wanted in named:
+        return wanted if wanted in named else named[0]
+    doubt = f"several {noun}s could be meant" if named else f"no {noun} is called {wanted!r}"
+    listed = ", ".join(repr(part[:40]) for part in parts[:12]) + ", ..." * (len(parts) > 12)
+    raise ValueError(f"{doubt}: name one with {option}= (--{option.replace('_', '-')}): {listed}")
 
 
 def choose_coordinates(sample: Sample, metric: str | None, wanted: Wanted = None) -> Coordinates:
@@ -96,7 +193,8 @@ def choose_names(sample: Sample, coordinates: Sequence[int]) -> int | None:
         exact, last = heading.strip().casefold() == "name", words(heading)[-1:] == ["name"]
         return [exact, last, is_name(heading), distinct, is_id(heading)]
 
-    others = [column for column in range(len(sample.headings)) if column not in coordinates]
+    taken = {*coordinates, sample.joined, *route_columns(sample.headings)}
+    others = [column for column in range(len(sample.headings)) if column not in taken]
     best = max(others, key=rank, default=None)
     return best if best is not None and any(rank(best)) else None
 
@@ -138,14 +236,10 @@ def _headed(sample: Sample, axes: list[str | None], metric: str | None) -> list[
 def _remaining(sample: Sample) -> list[int]:
     """The two columns of numbers that are left beside at most one id and one name."""
     headings, cells = sample.headings, sample.cells
-    for column, texts in enumerate(cells):
-        if all(isinstance(text, str) and _TWO_NUMBERS.search(text) for text in texts):
-            raise ValueError(
-                f"column {sample.label(column)!r} holds both coordinates in one cell; "
-                "split it into two columns, called lat and lon, or x and y"
-            )
+    if sample.joined is not None:
+        return [len(headings) - 2, len(headings) - 1]
     filled = [c for c, h in enumerate(headings) if h or any(map(str, cells[c]))]
-    numbers = [c for c in filled if sample.numeric[c] and headings[c] not in ROUTE_HEADINGS]
+    numbers = [c for c in filled if sample.numeric[c] and c not in route_columns(headings)]
     ids = [c for c in numbers if is_id(headings[c]) or is_name(headings[c])]
     if len(numbers) > 2 and not words(headings[numbers[0]]) and _are_ids(cells[numbers[0]]):
         ids.append(numbers[0])
@@ -155,10 +249,9 @@ def _remaining(sample: Sample) -> list[int]:
     adjacent = others in map(list, itertools.pairwise(filled))
     if adjacent and len(ids) < 2 and len(texts) < 2:
         return others
-    if len(filled) > 2 and _are_pairs(cells[filled[0]], cells[filled[1]]):
-        raise sample.doubt(
-            "this looks like a list of pairs of places: make it a square matrix. If it is not"
-        )
+    if len(filled) > 2 and are_pairs(cells[filled[0]], cells[filled[1]]):
+        advice = "give matrix=True (--matrix)" if sample.is_file else "pass it as matrix="
+        raise sample.doubt(f"this looks like a list of pairs of places: {advice}. If it is not")
     if any(headings):
         raise sample.doubt("no columns are called lat and lon, or x and y")
     if len(others) == 3:
@@ -177,7 +270,7 @@ def _are_ids(cells: Sequence[object]) -> bool:
     return sorted(numbers) in (list(range(len(cells))), list(range(1, len(cells) + 1)))
 
 
-def _are_pairs(origins: Sequence[object], destinations: Sequence[object]) -> bool:
+def are_pairs(origins: Sequence[object], destinations: Sequence[object]) -> bool:
     """Whether two columns repeat the same labels, with no pair twice."""
     pairs = {(str(a), str(b)) for a, b in zip(origins, destinations, strict=True)}
     starts, ends = {a for a, _ in pairs}, {b for _, b in pairs}

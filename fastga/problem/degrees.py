@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from fastga.problem.columns import ON_THE_GLOBE, Coordinates, Sample
-from fastga.problem.headings import has_coordinates, words
+from fastga.problem.columns import ON_THE_GLOBE, Coordinates, Doubt, Sample
+from fastga.problem.headings import has_coordinates, length_unit, words
 
 # No land lies within this many degrees of latitude 0, longitude 0 along both axes.
 _OPEN_SEA = 4
 _NEGLIGIBLE = 1e-4  # a coordinate that a computed layout meant to be 0
 # Whole numbers below this may be postcodes or counts. Map grids in metres are mostly above it.
 _SMALLEST_PROJECTED = 100_000
-_LENGTH_UNITS = {"m", "km", "cm", "mm", "um", "nm", "ft", "mi", "px"}
 
 
 def interpret(
@@ -33,7 +32,7 @@ def interpret(
 def _require_plane(points: np.ndarray, sample: Sample, coordinates: Coordinates) -> None:
     """Ask for the metric unless the points are plainly on a plane."""
     headings = [sample.headings[column] for column in coordinates.columns[:2]]
-    if all(_LENGTH_UNITS.intersection(words(heading)) for heading in headings):
+    if all(map(length_unit, headings)):
         return
     both = "columns {!r} and {!r}".format(*map(sample.label, coordinates.columns[:2]))
     plane = 'metric="euclidean"' + " (--metric euclidean)" * sample.is_file
@@ -46,11 +45,11 @@ def _require_plane(points: np.ndarray, sample: Sample, coordinates: Coordinates)
         points
     ):
         globe = 'metric="haversine"' + " (--metric haversine)" * sample.is_file
-        raise ValueError(f"{both} could be degrees: give {globe} if they are, or {plane} if not")
-    if unknown and not coordinates.certain:
+        raise Doubt(f"{both} could be degrees: give {globe} if they are, or {plane} if not")
+    if unknown and not coordinates.certain and sample.joined is None:
         for axis in points.T:
             if np.array_equal(axis, np.round(axis)) and np.abs(axis).min() < _SMALLEST_PROJECTED:
-                raise ValueError(
+                raise Doubt(
                     f"no columns are called lat and lon, or x and y, and {both} could be counts "
                     f"or codes: if they are coordinates, give {plane}"
                 )

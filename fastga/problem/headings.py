@@ -1,5 +1,6 @@
 """What a column's heading says about it: an axis, a name or an id."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -13,6 +14,17 @@ _AXES = {
 _AXIS = re.compile("|".join(f"(?P<{axis}>{names})" for axis, names in _AXES.items()))
 _NAME = re.compile(r"name|city|label|title|place|location|stop|town|address|site|station|customer")
 _ID = re.compile(r"id|index|idx|no|nr|number|node|point|unnamed|code")
+_ORIGIN = {"from", "source", "src", "origin", "orig", "start", "input"}
+_DESTINATION = {"to", "destination", "dest", "dst", "target", "end"}
+_LENGTH_UNITS = ("m", "km", "cm", "mm", "um", "nm", "ft", "mi", "px")
+_TIME_UNITS = ("s", "min", "h")
+_SPELLED_UNITS = re.compile(
+    r"(?P<m>m|met(?:er|re)s)|(?P<km>kms?|kilomet(?:er|re)s)|(?P<mi>mi|miles)|(?P<ft>ft|feet)"
+    r"|(?P<s>s|secs?|seconds)|(?P<min>mins?|minutes)|(?P<h>h|hrs|hours)"
+)
+_NUMBER = re.compile(r"stop_number(_\d+)?")
+_SUMS = re.compile(r"leg_to_next(_[a-z]+)?(_\d+)?,running_(distance|time)(_[a-z]+)?(_\d+)?")
+WIDEST_PAIRS = 50  # columns; a wider table is a matrix, and is spared a look at each
 _LONGEST = 60  # characters; a longer cell is a sentence in a title
 
 
@@ -57,6 +69,59 @@ def is_name(heading: str) -> bool:
 
 def is_id(heading: str) -> bool:
     return any(map(_ID.fullmatch, words(heading)[-1:]))
+
+
+def is_label(heading: str) -> bool:
+    """Whether a heading says "name" or "id" in all its words, as no place's name does."""
+    said = words(heading)
+    return bool(said) and all(_NAME.fullmatch(word) or _ID.fullmatch(word) for word in said)
+
+
+def end_columns(headings: Sequence[str]) -> tuple[int, int] | None:
+    """The origin and the destination, if these are the headings of a row for each pair."""
+    said = [set(words(heading[:_LONGEST])) for heading in headings[:WIDEST_PAIRS]]
+    origins = [c for c, found in enumerate(said) if found & _ORIGIN]
+    destinations = [c for c, found in enumerate(said) if found & _DESTINATION]
+    for a, b in itertools.product(origins, destinations):
+        rest = said[a] - _ORIGIN
+        if rest == said[b] - _DESTINATION and (not rest or is_label(" ".join(rest))):
+            # Beside one pair of coordinates, "from" and "to" are opening hours.
+            others = [h for c, h in enumerate(headings) if c not in origins + destinations]
+            return None if has_coordinates(others) else (a, b)
+    return None
+
+
+def joined_axes(heading: str) -> list[str] | None:
+    """The two axes that a heading such as "lat_long", "LngLat" or "xy" names, in its order."""
+    text = "".join(words(heading))
+    if (lat := text.find("lat")) >= 0 and (lon := re.search("lo?ng|lon", text)):
+        return ["lat", "lon"] if lat < lon.start() else ["lon", "lat"]
+    return ["x", "y"] if text == "xy" else None
+
+
+def unit_of(heading: str) -> str | None:
+    """The unit of a column of costs, if its heading ends with one."""
+    match = _SPELLED_UNITS.fullmatch("".join(words(heading)[-1:]))
+    return match.lastgroup if match else None
+
+
+def length_unit(heading: str) -> str | None:
+    return next((word for word in words(heading) if word in _LENGTH_UNITS), None)
+
+
+def route_headings(unit: str | None) -> list[str]:
+    """The headings that a route sheet adds: one before the user's, and two after them."""
+    suffix, sum_of = f"_{unit}" if unit else "", "time" if unit in _TIME_UNITS else "distance"
+    return ["stop_number", f"leg_to_next{suffix}", f"running_{sum_of}{suffix}"]
+
+
+def route_columns(headings: Sequence[str]) -> list[int]:
+    """The columns that fastga added, if this table is a route sheet."""
+    width = len(headings)
+    if width < 3 or not _SUMS.fullmatch(",".join(headings[-2:])):
+        return []
+    numbers = [column for column in (0, 1) if _NUMBER.fullmatch(headings[column])]
+    return [*numbers[:1], width - 2, width - 1]
 
 
 def _axis(heading: str) -> str | None:

@@ -153,7 +153,7 @@ def test_one_job_does_not_overwrite_the_input_of_another(run):
 def test_a_bare_drawing_is_one_line_through_every_point(run):
     np.savetxt("grid.txt", list(itertools.product(range(20), repeat=2)))
     run("solve grid.txt -t 0.01 --plot grid.svg --bare")
-    paths = ElementTree.parse("grid.svg").findall(".//{*}g[@id='axes_1']//{*}path")
+    paths = ElementTree.parse("grid.svg").findall("*")
     assert [path.get("d").count("L") for path in paths] == [400]
 
 
@@ -249,7 +249,7 @@ def test_an_error_is_one_line_with_its_cause(run, line, status, cause):
     [
         ("solve stops.csv -o stops.csv", "is an input"),
         ("solve stops.csv -o nowhere/out.csv", "no folder"),
-        ("solve stops.csv -o out.xlsx", ".geojson"),
+        ("solve stops.csv -o out.xls", ".geojson"),
         ("solve a.txt -o out.gpx", "latitudes"),
         ("solve a.txt --plot nowhere/out.png", "no folder"),
         ("solve a.txt --plot out.doc", ".png"),

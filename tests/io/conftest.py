@@ -1,4 +1,26 @@
+import io
+
+import openpyxl
 import pytest
+
+
+@pytest.fixture(scope="session")
+def workbook(saved):
+    """A function that saves each keyword's rows as a sheet, and returns the path."""
+
+    def save(edit=None, **sheets):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            for row in rows:
+                sheet.append(row)
+        if edit:
+            edit(book)
+        book.save(file := io.BytesIO())
+        return saved(file.getvalue(), "input.xlsx")
+
+    return save
 
 
 @pytest.fixture(scope="session")

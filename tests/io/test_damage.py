@@ -2,6 +2,9 @@
 
 import gzip
 import io
+import json
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,6 +21,7 @@ def npy(array):
     return file.getvalue()
 
 
+INPUTS = Path(__file__).with_name("inputs")
 NODES = b"DIMENSION: 3\nEDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n1 0 0\n2 1.5 2\n3 9 0\n"
 SAMPLES = {
     "nodes": NODES + b"FIXED_EDGES_SECTION\n1 2\n-1\nEOF\n",
@@ -29,6 +33,14 @@ SAMPLES = {
     "square": b"0\t1\t2\t3\n1\t0\t4\t5\n2\t4\t0\t6\n3\t5\t6\t0\n",
     "gzip": gzip.compress(NODES, mtime=0),
     "npy": npy(np.arange(6.0).reshape(3, 2)),
+    "records": b'[{"name": "A", "x": 1, "y": 2}, {"name": null, "x": 3.5, "y": 0, "z": 1}]',
+    **{
+        name: (INPUTS / name).read_bytes()
+        for name in (
+            *("stops.xlsx", "stops.geojson", "stops.gpx", "stops.kml", "missing-road.json"),
+            *("pairs.csv", "triangle.csv", "one-cell.csv"),
+        )
+    },
 }
 JUNK = st.binary(max_size=3) | st.sampled_from(
     [
@@ -54,10 +66,47 @@ def damaged(draw, data):
 
 
 @pytest.mark.parametrize("kind", SAMPLES)
-@settings(max_examples=200)
+@settings(max_examples=150)
 @given(st.data())
 def test_damaged_problems(saved, kind, data):
-    path = saved(data.draw(damaged(SAMPLES[kind])))
+    check(saved(data.draw(damaged(SAMPLES[kind]))))
+
+
+@settings(max_examples=100)
+@given(st.data())
+def test_damaged_parts_of_a_workbook(saved, data):
+    with zipfile.ZipFile(INPUTS / "stops.xlsx") as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    name = data.draw(st.sampled_from(sorted(parts)))
+    parts[name] = data.draw(damaged(parts[name]))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        for name, content in parts.items():
+            book.writestr(name, content)
+    check(saved(file.getvalue()))
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["", "Point", "1"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.just("type"), inner),
+    max_leaves=4,
+)
+
+
+@pytest.mark.parametrize("kind", ["stops.geojson", "missing-road.json", "records"])
+@settings(max_examples=100)
+@given(st.data())
+def test_json_with_any_value_in_any_place(saved, kind, data):
+    def changed(node):
+        if not isinstance(node, list | dict) or not data.draw(st.integers(0, 5)):
+            return data.draw(JSON)
+        key = data.draw(st.sampled_from(list(node) if type(node) is dict else range(len(node))))
+        node[key] = changed(node[key])
+        return node
+
+    check(saved(json.dumps(changed(json.loads(SAMPLES[kind])))))
+
+
+def check(path):
     try:
         problem = read(path)
     except ValueError as error:

@@ -158,7 +158,7 @@ def test_doubtful_signs_and_units_are_refused(load):
 @pytest.mark.parametrize("labels", [range(6), "ABCDEF"])
 def test_a_list_of_pairs_is_no_list_of_points(load, headings, labels):
     rows = [(a, b, 1000.5, 700.25) for a in labels for b in labels if a < b]
-    with pytest.raises(ValueError, match="list of pairs"):
+    with pytest.raises(ValueError, match=r"list of pairs|several columns could be meant"):
         load(rows, headings)
 
 

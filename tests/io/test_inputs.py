@@ -24,7 +24,12 @@ RIGHT = [
     ("chinese.csv", GLOBE | {"columns": "纬度,经度"}, KM),
     ("with-weight.csv", GLOBE | {"columns": "1,2"}, KM),
     ("ra-dec.csv", GLOBE, 158.4334 * 111.19508),  # degrees, times the kilometres in one
+    *((f"stops.{kind}", {}, KM) for kind in ("xlsx", "gpx", "kml", "geojson")),
+    ("one-cell.csv", {}, KM),
     ("size-line.txt", {}, 482),
+    ("triangle.csv", {}, 482),
+    ("pairs.csv", {}, 482),
+    ("pairs-by-id.csv", {"costs_in": "distance"}, 482),
 ]
 REFUSED = [
     ("gis-xy.csv", {}, DEGREES),
@@ -39,24 +44,16 @@ REFUSED = [
     ("with-weight.csv", {}, "z, an id or a weight"),
     ("with-weight.csv", {"metric": "euclidean"}, "z, an id or a weight"),
     ("with-weight.csv", {"columns": "1,2"}, DEGREES),
-    ("one-cell.csv", {}, "both coordinates in one cell"),
     ("house-and-zip.csv", {}, "counts or codes"),
     ("geo-not-angles.tsp", {}, "not angles"),
-    ("pairs.csv", {}, "list of pairs"),
-    ("pairs-by-id.csv", {}, "list of pairs"),
-    ("triangle.csv", {}, "ragged triangle"),
+    ("pairs-by-id.csv", {}, "costs_in.*'distance', 'duration'"),
     ("missing-road.csv", {}, "line 3: .*missing"),
-    ("missing-road.json", {}, "this is JSON"),
-    ("stops.geojson", {}, "this is JSON"),
-    ("stops.gpx", {}, "this is XML"),
-    ("stops.kml", {}, "this is XML"),
-    ("stops.xlsx", {}, "this is a workbook"),
     ("island.csv", {}, "Farm"),
 ]
 
 
 def command(name, options, *more):
-    flags = [f"--{option}={value}" for option, value in options.items()]
+    flags = [f"--{option.replace('_', '-')}={value}" for option, value in options.items()]
     return main(["solve", str(INPUTS / name), *flags, *more])
 
 
@@ -68,7 +65,7 @@ def frame(name):
 def has_frame(name, options):
     return "columns" not in options and name in (
         *("lats-lngs.csv", "census.txt", "gis-xy.csv", "no-header.csv", "chinese.csv"),
-        *("with-weight.csv", "ra-dec.csv", "house-and-zip.csv", "pairs.csv", "pairs-by-id.csv"),
+        *("with-weight.csv", "ra-dec.csv", "house-and-zip.csv"),
     )
 
 

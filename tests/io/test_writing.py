@@ -28,37 +28,37 @@ def test_a_tour_file_reads_back(tmp_path):
     assert "TOUR_SECTION\n3\n1\n2\n-1\nEOF\n" in (tmp_path / "a.TOUR").read_text()
 
 
-@pytest.mark.parametrize(("closed", "last"), [(True, ["3.0", "12.0"]), (False, ["0", "9.0"])])
+@pytest.mark.parametrize(("closed", "last"), [(True, ["3.0", "12.0"]), (False, ["0.0", "9.0"])])
 def test_csv_has_the_users_own_rows(saved, tmp_path, closed, last):
     path = saved(OWN)
     write(tmp_path / "out.csv", read(path, closed=closed), [0, 2, 1])
     header, a, b, c = table(path)
     assert table(tmp_path / "out.csv") == [
-        [*header, "leg_to_next", "running_distance"],
-        [*a, "5.0", "5.0"],
-        [*c, "4.0", "9.0"],
-        [*b, *last],
+        ["stop_number", *header, "leg_to_next", "running_distance"],
+        ["1", *a, "5.0", "5.0"],
+        ["2", *c, "4.0", "9.0"],
+        ["3", *b, *last],
     ]
 
 
 def test_csv_rows_stay_with_their_cities_among_remarks_and_blanks(saved, tmp_path):
     for remark in ('"","",""', "# west,,"):
         write(tmp_path / "out.csv", read(saved(f"name,x,y\nA,0,0\n{remark}\nB,1,0\n")), [1, 0])
-        assert [row[0] for row in table(tmp_path / "out.csv")] == ["name", "B", "A"]
+        assert [row[1] for row in table(tmp_path / "out.csv")] == ["name", "B", "A"]
 
 
 def test_csv_keeps_a_european_dialect_and_can_be_solved_again(saved, tmp_path):
     write(tmp_path / "a.csv", read(saved("\ufeffx;y\n0;0\n-1,5;0\n")), [1, 0])
     assert (tmp_path / "a.csv").read_bytes().decode() == (
-        "\ufeffx;y;leg_to_next;running_distance\r\n-1,5;0;1,5;1,5\r\n0;0;1,5;3,0\r\n"
+        "\ufeffstop_number;x;y;leg_to_next;running_distance\r\n1;-1,5;0;1,5;1,5\r\n2;0;0;1,5;3,0\r\n"
     )
     write(tmp_path / "b.csv", read(tmp_path / "a.csv"), [1, 0])
     assert table(tmp_path / "b.csv", delimiter=";")[:2] == [
-        ["\ufeffx", "y", "leg_to_next", "running_distance"],
-        ["0", "0", "1,5", "1,5"],
+        ["\ufeffstop_number", "x", "y", "leg_to_next", "running_distance"],
+        ["1", "0", "0", "1,5", "1,5"],
     ]
     write(tmp_path / "c.csv", read(saved("x,y,leg_to_next\n0,0,mine\n")), [0])
-    assert table(tmp_path / "c.csv")[0][2:4] == ["leg_to_next", "leg_to_next_2"]
+    assert table(tmp_path / "c.csv")[0][3:5] == ["leg_to_next", "leg_to_next_2"]
 
 
 def test_csv_under_any_headings_can_be_solved_again(saved, tmp_path):
@@ -74,16 +74,16 @@ def test_csv_from_frames_bare_rows_and_matrices(saved, tmp_path):
         (Problem(matrix=[[0, 1], [1, 0]], names="PQ"), [["city", "name"], ["1", "Q"]]),
     ]:
         write(tmp_path / "out.csv", problem, [1, 0])
-        assert [row[:-2] for row in table(tmp_path / "out.csv")[:2]] == expected
+        assert [row[1:-2] for row in table(tmp_path / "out.csv")[:2]] == expected
 
 
 def test_names_stay_text_in_a_spreadsheet(saved, tmp_path):
     write(tmp_path / "out.csv", PLACES, range(4))
-    names = [row[1] for row in table(tmp_path / "out.csv")[1:]]
+    names = [row[2] for row in table(tmp_path / "out.csv")[1:]]
     assert names == ["'=1+1", NAMES[1], "'@Zürich", "'-2+3"]
     write(tmp_path / "out.csv", read(saved("x,y,=A1\n-1,-2e0,+cmd|x\n")), [0])
     header, row = table(tmp_path / "out.csv")
-    assert header[2] == "'=A1" and row[:3] == ["-1", "-2e0", "'+cmd|x"]
+    assert header[3] == "'=A1" and row[1:4] == ["-1", "-2e0", "'+cmd|x"]
 
 
 def test_gpx(tmp_path):
@@ -129,7 +129,8 @@ def test_bad_outputs_fail_early_and_inputs_survive(tmp_path):
         ("warm.tour", "is an input"),
         ("folder.csv", "is a folder"),
         ("nowhere/out.csv", "no folder"),
-        ("out.xlsx", "extension must be"),
+        ("out.xls", "extension must be"),
+        ("out.html", "needs latitudes"),
         ("out.gpx", "needs latitudes"),
         ("x" * 300 + ".csv", "too long"),
     ]:
@@ -173,7 +174,7 @@ def test_awkward_names_give_well_formed_files(tmp_path):
     texts = list(map(str, names))
     assert [stop["properties"]["name"] for stop in features(tmp_path, problem)[1:]] == texts
     write(tmp_path / "a.csv", problem, range(5))
-    assert [row[1] for row in table(tmp_path / "a.csv")[1:]] == texts
+    assert [row[2] for row in table(tmp_path / "a.csv")[1:]] == texts
     write(tmp_path / "a.gpx", problem, range(5))
     stops = ElementTree.parse(tmp_path / "a.gpx").findall("{*}rte/{*}rtept/{*}name")
     assert [stop.text or "" for stop in stops] == [t.replace("\0", "\ufffd") for t in texts]

@@ -1,10 +1,6 @@
 """CSV, TSV and white-space tables, of points or of costs.
 
-`layout` looks at the first lines, `sheet` splits the rest into cells, and `numerals` reads those.
-`parsing` and `costs` make a problem of a sheet, and `itinerary` writes its rows back in tour order.
+`source` is the text, `layout` looks at its first lines, `sheet` splits the rest into cells, and
+`numerals` reads those. `parsing`, `costs` and `triangles` make a problem of a sheet. `cells` has
+its other columns, `itinerary` writes its rows back in tour order, and `order` reads that order.
 """
-
-from fastga.io.tables.itinerary import format_csv
-from fastga.io.tables.parsing import parse_table
-
-__all__ = ["format_csv", "parse_table"]

@@ -1,6 +1,7 @@
-"""Tables that hold a cost matrix, bare or labelled."""
+"""Tables that hold costs: a matrix, bare or labelled, or a row for each pair."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,12 @@ from fastga.io.tables.layout import Layout
 from fastga.io.tables.numerals import Numerals, is_number
 from fastga.io.tables.sheet import Sheet
 from fastga.limits import check_matrix_size
-from fastga.problem.arrays import looks_like_matrix
+from fastga.problem.arrays import RowError, looks_like_matrix
 from fastga.problem.headings import has_coordinates
 from fastga.problem.labels import align_columns, label_key, refuse_margins
+from fastga.problem.pairs import Pairs
+
+_GAP = re.compile(r"(?i)|nan|null|none|n/?a")  # no road
 
 
 class Grid(NamedTuple):
@@ -27,7 +31,8 @@ def find_grid(layout: Layout, required: bool, metric: str | None) -> Grid | None
     filled = [c for c, heading in enumerate(headings) if heading or any(row[c] for row in sample)]
     if grid := _labelled_grid(layout, filled):
         return grid
-    if len(filled) not in (n, n + 1) or not n:
+    more_labels = len(filled) > n and not any(layout.numeric[c] for c in filled[1:-n])
+    if not n or not (len(filled) == n or more_labels):
         if required:
             raise ValueError(f"a matrix must be square, but this has {len(filled)} columns")
         return None
@@ -78,7 +83,11 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
     places = {label_key(heading): k for k, heading in enumerate(headings) if heading}
     rows: list[np.ndarray] = []
     labels: list[str] = []
-    for position, (_, cells) in enumerate(sheet.rows()):
+    short: list[int] = []
+    for position, (_, cells) in enumerate(sheet.rows(padding=None)):
+        if cells[-1] is None:
+            short += [position] * (cells[grid.columns[-1]] is None)
+            cells = [cell or "" for cell in cells]
         labels.append("" if grid.label is None else cells[grid.label])
         diagonal = places.get(label_key(labels[-1]), position) if len(places) == n else position
         if diagonal < n:  # the diagonal is ignored, so it need not be a number
@@ -95,16 +104,31 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
             "if costs, give the cities names"
         )
     _mirror_triangle(costs)
+    for row in short:
+        if np.isnan(costs[row]).any():  # a file that is cut short must not pass for one with gaps
+            raise RowError(row, f"there are fewer than {n} costs; leave an empty cell for no road")
     return costs, names
 
 
 def _row_costs(sheet: Sheet, row: int, cells: list[str], columns: list[int]) -> np.ndarray:
-    """The costs from one city, with NaN for an empty cell."""
+    """The costs from one city, with NaN for no road."""
     span = cells[columns[0] : columns[-1] + 1]
     texts = span if len(span) == len(columns) else [cells[column] for column in columns]
     if (plain := sheet.numerals.parse_plain(texts)) is not None:
         return plain
-    return np.array([sheet.number(cells[c], row, c) if cells[c] else math.nan for c in columns])
+    return np.array([_cost(sheet, cells[c], row, c) for c in columns])
+
+
+def _cost(sheet: Sheet, cell: str, row: int, column: int) -> float:
+    return math.nan if _GAP.fullmatch(cell) else sheet.number(cell, row, column)
+
+
+def read_pairs(sheet: Sheet, pairs: Pairs) -> tuple[list[str], list[str], np.ndarray]:
+    """The origins, the destinations and the costs, with NaN for no road."""
+    origins, destinations, cells = sheet.columns(pairs)
+    if (costs := sheet.numerals.parse_plain(cells)) is None:
+        costs = np.array([_cost(sheet, cell, row, pairs.cost) for row, cell in enumerate(cells)])
+    return origins, destinations, costs
 
 
 def _has_numbered_border(costs: np.ndarray) -> bool:

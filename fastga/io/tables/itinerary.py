@@ -1,78 +1,108 @@
-"""A tour as CSV: the user's own rows in order, with leg and running distances."""
+"""The route sheet: the user's own rows in order, numbered, with leg and running costs."""
 
 import itertools
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
+from fastga.io.routes import Route, cost_unit
+from fastga.io.tables.cells import cells_of
 from fastga.io.tables.numerals import is_number
-from fastga.io.tables.sheet import Sheet
 from fastga.problem import Problem
-from fastga.problem.columns import ROUTE_HEADINGS
+from fastga.problem.headings import route_columns, route_headings
 
 _FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
+_DIGITS = 5  # of a typical leg
 
 
-def format_csv(problem: Problem, tour: np.ndarray) -> str:
-    """Each row's leg is the one to the next city, so the last running distance is the length."""
-    sheet = problem.table.rows if problem.table and isinstance(problem.table.rows, Sheet) else None
+class Itinerary:
+    """The columns: the stop's number, the user's own, the routes' own, the leg and the sum.
+
+    Each row's leg is the one to the next stop, so the last sum is the route's length.
+    """
+
+    def __init__(self, problem: Problem, routes: Sequence[Route]) -> None:
+        self.cells, unit = cells_of(problem), cost_unit(problem)
+        earlier = route_columns(self.cells.headings)
+        kept = [c for c in range(len(self.cells.headings)) if c not in earlier]
+        self.own: list[Sequence[Any]] = [self.cells.columns[c] for c in kept]
+        self.extra = list(dict.fromkeys(heading for route in routes for heading in route.columns))
+        self.decimals = 3 if unit == "km" else _decimals(routes)
+        self.headings = [self.cells.headings[c] for c in kept]
+        number, *sums = route_headings(unit)
+        self.headings.insert(0, self.unused(number))
+        for heading in self.extra + sums:
+            self.headings.append(self.unused(heading))
+
+    def unused(self, heading: str) -> str:
+        """`heading`, with a number if it is taken."""
+        names = (f"{heading}_{k}" if k > 1 else heading for k in itertools.count(1))
+        return next(name for name in names if name not in self.headings)
+
+    def rows(self, route: Route) -> Iterator[tuple[Any, ...]]:
+        """A value under each heading, or None."""
+        cities = route.stops.tolist()
+        own = (map(column.__getitem__, cities) for column in self.own)
+        return zip(route.numbers, *own, *self.added(route), strict=True)
+
+    def added(self, route: Route) -> list[Sequence[Any]]:
+        """The columns that follow the user's."""
+        empty = [None] * len(route.stops)
+        extra = [route.columns.get(heading, empty) for heading in self.extra]
+        if route.legs is None:
+            return [*extra, empty, empty]
+        legs = [*route.legs, 0][: len(route.stops)]
+        sums = list(itertools.accumulate(legs))
+        if sums and not isinstance(sums[-1], int):
+            legs, sums = np.round([legs, sums], self.decimals).tolist()
+        return [*extra, legs, sums]
+
+
+def _decimals(routes: Sequence[Route]) -> int:
+    legs = np.abs(np.array([leg for route in routes for leg in route.legs or ()], float))
+    legs = legs[(legs > 0) & (legs < math.inf)]
+    return max(0, _DIGITS - 1 - math.floor(math.log10(np.median(legs)))) if len(legs) else 0
+
+
+def format_csv(problem: Problem, routes: Sequence[Route]) -> str:
+    """One table. If the routes have names, the first column holds them."""
+    table = Itinerary(problem, routes)
+    sheet = table.cells.sheet
     # A spreadsheet that saves semicolons, decimal commas or a BOM needs them to read the file back.
-    commas = sheet is not None and sheet.numerals.decimal == ","
-    delimiter = ";" if commas or (sheet and sheet.delimiter == ";") else ","
-    headings, rows = _sheet_rows(problem, sheet, delimiter) if sheet else _own_rows(problem)
-    for heading in ROUTE_HEADINGS:
-        taken = (f"{heading}_{k}" if k > 1 else heading for k in itertools.count(1))
-        headings.append(next(name for name in taken if name not in headings))
-    header = "\ufeff" * bool(sheet and sheet.bom) + delimiter.join(csv_cells(headings, delimiter))
-
-    legs = problem.leg_costs(tour) + [0] * (not problem.closed)
-    sums = (f"{a}{delimiter}{b}" for a, b in zip(legs, itertools.accumulate(legs), strict=True))
-    lines = (
-        f"{rows[city]}{delimiter}{text.replace('.', ',') if commas else text}"
-        for city, text in zip(tour.tolist(), sums, strict=True)
-    )
-    return "\r\n".join([header, *lines, ""])
-
-
-def _sheet_rows(problem: Problem, sheet: Sheet, delimiter: str) -> tuple[list[str], list[str]]:
-    """The rows of a file, less the distances along an earlier route if fastga wrote it."""
-    solved = sheet.headings[-2:] == ROUTE_HEADINGS and sheet.width > 2
-    width = sheet.width - len(ROUTE_HEADINGS) * solved
-    rows: list[str] = []
-    for columns in sheet.blocks(["O"] * sheet.width):
-        cells = (csv_cells(column, delimiter) for column in columns[:width])
-        rows += map(delimiter.join, zip(*cells, strict=True))
-    if any(sheet.headings):
-        return sheet.headings[:width], rows
-    axes = dict(zip(problem.table.columns, _axis_names(problem), strict=True))
-    return [axes.get(c, f"column_{c + 1}" if c else "id") for c in range(width)], rows
+    decimal = "," if table.cells.numerals.decimal == "," else "."
+    delimiter = ";" if decimal == "," or (sheet and sheet.delimiter == ";") else ","
+    named = any(route.name for route in routes)
+    headings = [table.unused("route")] * named + table.headings
+    lines = [
+        "\ufeff" * bool(sheet and sheet.source.bom) + delimiter.join(csv_cells(headings, delimiter))
+    ]
+    own = list(map(delimiter.join, zip(*(csv_cells(c, delimiter) for c in table.own), strict=True)))
+    for route in routes:
+        names = [csv_cells([route.name] * len(route.stops), delimiter)] if named else []
+        numbers, *added = (
+            _texts(values, delimiter, decimal) for values in (route.numbers, *table.added(route))
+        )
+        rows = map(own.__getitem__, route.stops.tolist())
+        lines += map(delimiter.join, zip(*names, numbers, rows, *added, strict=True))
+    return "\r\n".join([*lines, ""])
 
 
-def _axis_names(problem: Problem) -> list[str]:
-    width = 0 if problem.points is None else problem.points.shape[1]
-    if problem.metric == "haversine":
-        return ["lat", "lon"]
-    return list("xyz"[:width]) if width <= 3 else [f"x{k + 1}" for k in range(width)]
+def _texts(values: Sequence[Any], delimiter: str, decimal: str) -> Sequence[str]:
+    if decimal == "." and set(map(type, values)) <= {int, float}:
+        return list(map(repr, values))
+    texts = [
+        "" if v is None else str(v).replace(".", decimal) if isinstance(v, float) else str(v)
+        for v in values
+    ]
+    return csv_cells(texts, delimiter)
 
 
-def _own_rows(problem: Problem) -> tuple[list[str], list[str]]:
-    """The rows of a DataFrame, or else what is known of each city."""
-    columns: list[tuple[str, Sequence[object]]] = []
-    if problem.table:
-        frame = problem.table.rows
-        if frame.index.tolist() != list(range(len(frame))):
-            columns.append((str(frame.index.name or "index"), frame.index.tolist()))
-        for label, cells in frame.items():
-            columns.append((str(label), cells.astype(object).where(cells.notna(), "").tolist()))
-    else:
-        columns.append(("city", range(len(problem))))
-        if problem.names is not None:
-            columns.append(("name", problem.names))
-        if problem.points is not None:
-            columns += zip(_axis_names(problem), problem.points.T.tolist(), strict=True)
-    cells = (csv_cells(list(map(str, values)), ",") for _, values in columns)
-    return [heading for heading, _ in columns], list(map(",".join, zip(*cells, strict=True)))
+def as_typed(cell: str) -> str:
+    """A cell without the apostrophe that `csv_cells` may have put before it."""
+    return cell[1:].strip() if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
 def csv_cells(texts: Sequence[str], delimiter: str) -> Sequence[str]:

@@ -1,5 +1,6 @@
 """Work out from its first lines how a table is laid out: its delimiter, header and body."""
 
+import csv
 import itertools
 import re
 from collections import Counter
@@ -7,9 +8,10 @@ from typing import NamedTuple
 
 from fastga.io.tables.numerals import is_number
 from fastga.io.tables.sheet import SPACES, Record, is_comment, join_words, records
+from fastga.io.tables.source import Source
 from fastga.limits import MAX_TABLE_COLUMNS
-from fastga.problem.columns import SAMPLE_ROWS
-from fastga.problem.headings import has_coordinates
+from fastga.problem.columns import SAMPLE_ROWS, is_joined
+from fastga.problem.headings import end_columns, has_coordinates, is_label
 
 # Past this many characters, a sample of long lines ends once it has the fewest lines.
 _SAMPLE_CHARACTERS, _FEWEST_LINES = 50_000, 20
@@ -29,15 +31,38 @@ class Layout(NamedTuple):
     title: list[str]  # the cells of the last line above a body that has no header
 
 
-def find_layout(text: str) -> Layout:
-    lines = _head(text)
-    delimiter = _delimiter(lines)
-    rows = _sample(lines, delimiter, complete=sum(map(len, lines)) + len(lines) > len(text))
+def first_rows(source: Source) -> tuple[str, list[Record]]:
+    """The delimiter, and the rows from which the layout is found."""
+    lines = _head(source.body)
+    delimiter = source.delimiter or _delimiter(lines)
+    complete = sum(map(len, lines)) + len(lines) > len(source.body)
+    return delimiter, _sample(lines, delimiter, complete)
+
+
+def labelled_layout(source: Source) -> Layout | None:
+    """The layout of a table that may hold no numbers, if it has a heading such as "name"."""
+    if source.headings is not None:
+        return find_layout(source, *first_rows(source))
+    lines = _head(source.body)
+    for index, line in enumerate(lines[:_FEWEST_LINES]):
+        delimiter = source.delimiter or next((d for d in _DELIMITERS[:-1] if d in line), "\t")
+        if any(is_label(cell.strip('"')) for cell in line[:1000].split(delimiter)):
+            (_, headings), *rows = records(lines, delimiter, index)
+            body = [cells for _, cells in rows if not is_comment(cells)]
+            if body and len(trimmed(body[0])) <= len(headings):
+                return _layout(source, delimiter, index + 1, headings, body)
+    return None
+
+
+def find_layout(source: Source, delimiter: str, rows: list[Record]) -> Layout:
     if not rows:
         raise ValueError("there are no cities")
+    if source.headings is not None:
+        return _layout(source, delimiter, 0, source.headings, [cells for _, cells in rows])
+    text = source.body
     widest = max(len(cells) for _, cells in rows)
     # A matrix may stand under its shape, as in "6 6", which counts the cities as "6" does.
-    if len(rows) > 3 and _trimmed(rows[0][1]) == [str(widest)] * 2 and widest > 2:
+    if len(rows) > 3 and trimmed(rows[0][1]) == [str(widest)] * 2 and widest > 2:
         rows[0] = rows[0][0], [str(widest)]
     header = _header(rows, delimiter, text)
     top = _first_data(rows) if header is None else header + 1
@@ -47,20 +72,28 @@ def find_layout(text: str) -> Layout:
         raise ValueError("there are no cities: no row has two numbers in cells of their own")
     steps = {b - a for a, b in itertools.pairwise(_numbers(cells) for cells in body[:5])}
     if steps in ({1}, {-1}) and len(set(map(len, body))) == len(body) > 2:
-        raise ValueError("the rows form a ragged triangle; fill it out to a square matrix")
+        raise ValueError("the rows form a ragged triangle, which holds costs and not points")
     headings = [] if header is None else _headings(rows[header][1], body, delimiter)
     if spaced:
         body = [cells if len(cells) == len(headings) else join_words(cells) for cells in body]
     width = len(headings) or Counter(map(len, body)).most_common(1)[0][0]
-    sample = [(cells + [""] * width)[:width] for cells in body]
-    declared = None if header is not None else _declared(rows[:top], sample[0])
     first = rows[top - 1][0] if top else 0
-    count = _count(text, delimiter, first, widest + 2)
+    layout = _layout(source, delimiter, first, headings or [""] * width, body)
+    if header is not None:
+        return layout
+    title = rows[top - 1][1] if top else []
+    return layout._replace(declared=_declared(rows[:top], layout.sample[0]), title=title)
+
+
+def _layout(
+    source: Source, delimiter: str, first: int, headings: list[str], body: list[list[str]]
+) -> Layout:
+    width = len(headings)
+    sample = [(cells + [""] * width)[:width] for cells in body]
+    height = _count(source.body, delimiter, first, max(width, *map(len, body)) + 2)
     filled = (list(filter(None, cells)) for cells in zip(*sample, strict=True))
-    numeric = [bool(cells) and 2 * _numbers(cells) >= len(cells) for cells in filled]
-    title = rows[top - 1][1] if top and header is None else []
-    headings = headings or [""] * width
-    return Layout(delimiter, first, headings, sample, count, declared, numeric, title)
+    numeric = [bool(cells) and 2 * sum(map(is_number, cells)) >= len(cells) for cells in filled]
+    return Layout(delimiter, first, headings, sample, height, None, numeric, [])
 
 
 def _declared(above: list[Record], model: list[str]) -> int | None:
@@ -95,21 +128,31 @@ def _sample(lines: list[str], delimiter: str, complete: bool) -> list[Record]:
 
 
 def _numbers(cells: list[str]) -> int:
-    return sum(map(is_number, cells))
+    return sum(is_number(cell) or 2 * is_joined(cell) for cell in cells)
 
 
 def _has_numbers(cells: list[str]) -> bool:
     """Whether a row has the two numbers that a city needs. It stops there, as rows can be long."""
-    return any(itertools.islice(filter(is_number, cells), 1, None))
+    return any(itertools.islice(filter(is_number, cells), 1, None)) or any(map(is_joined, cells))
 
 
 def _names_axes(cells: list[str]) -> bool:
     return not any(map(is_number, cells)) and has_coordinates(cells)
 
 
+def _names_ends(cells: list[str]) -> bool:
+    return len(trimmed(cells)) > 2 and end_columns(cells) is not None and not _numbers(cells)
+
+
 def _delimiter(lines: list[str]) -> str:
     """The delimiter under which the header names axes, or else the rows hold numbers."""
     lines = [line[:1000] for line in lines if line.strip(_BLANK)]
+    top = lines[:_FEWEST_LINES]
+    for delimiter in _DELIMITERS[:-1]:  # rows that may not have two cells of numbers
+        cut = [line for line in top if delimiter in line]
+        joined = sum(_has_joined_cell(line, delimiter) for line in cut)
+        if 2 * joined >= len(top) > 0 or any(_names_ends(line.split(delimiter)) for line in cut):
+            return delimiter
     numbers: dict[str, list[list[str]]] = {delimiter: [] for delimiter in _DELIMITERS}
     headers: dict[str, int] = {}
     for delimiter in _DELIMITERS:
@@ -133,6 +176,12 @@ def _delimiter(lines: list[str]) -> str:
     if delimiter == "," and not named:  # commas may be decimal marks between spaces
         return max("," + SPACES, key=lambda d: sum(len(n) for row in numbers[d] for n in row))
     return delimiter
+
+
+def _has_joined_cell(line: str, delimiter: str) -> bool:
+    """Whether a line has both coordinates in one cell, and not merely a space between two cells."""
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return any(is_joined(cell) and not set(cell).isdisjoint(",([") for cell in cells)
 
 
 def _tabs_align(lines: list[str], named: bool) -> bool:
@@ -161,7 +210,7 @@ def _first_data(rows: list[Record]) -> int:
 
 def _shape(cells: list[str]) -> tuple[int, ...]:
     """Which of a row's first cells are numbers."""
-    return tuple(column for column, cell in enumerate(cells[:8]) if is_number(cell))
+    return tuple(column for column, cell in enumerate(cells[:8]) if _numbers([cell]))
 
 
 def _header(rows: list[Record], delimiter: str, text: str) -> int | None:
@@ -182,6 +231,9 @@ def _header(rows: list[Record], delimiter: str, text: str) -> int | None:
     fitting = [index for index in named if _fits(rows[index][1], body, delimiter)]
     if fitting or (named and delimiter != SPACES):
         return (fitting or named)[-1]
+    for index, (_, cells) in enumerate(rows[: min(top, _FEWEST_LINES)]):
+        if _names_ends(cells) and _fits(cells, body, delimiter):
+            return index
     if top < len(rows) and _has_numeric_labels(rows[top:], delimiter, text):
         return top
     for index in reversed(range(top)):
@@ -197,12 +249,12 @@ def _fits(cells: list[str], body: list[str], delimiter: str) -> bool:
     if delimiter == SPACES:
         cells = cells[1:] if cells[0] == "#" else cells
         return not body or len(cells) in (len(body), len(body) - 1, len(join_words(body)))
-    return len(cells) >= len(_trimmed(body)) - 1
+    return len(cells) >= len(trimmed(body)) - 1
 
 
 def _has_numeric_labels(rows: list[Record], delimiter: str, text: str) -> bool:
     """Whether the first row numbers the columns, as the header of a matrix may."""
-    line, cells = rows[0][0], _trimmed(rows[0][1])
+    line, cells = rows[0][0], trimmed(rows[0][1])
     if not is_number(cells[0]):
         labels = [row[0] for _, row in rows[1:]]
         if len(labels) > 1 and labels[:10] == cells[1:11]:
@@ -224,7 +276,7 @@ def _headings(cells: list[str], body: list[list[str]], delimiter: str) -> list[s
         cells = cells[1:]
     # The heading of the row labels is often left out, as by R's write.table.
     labels = [row[0] for row in body]
-    if all(len(_trimmed(row)) == len(cells) + 1 for row in body):
+    if all(len(trimmed(row)) == len(cells) + 1 for row in body):
         numbered = delimiter in " \t" and len(labels) > 1 and _is_numbering(labels, 1)
         split_names = delimiter == SPACES and len(join_words(body[0])) == len(cells)
         if numbered or not (split_names or any(map(is_number, labels))):
@@ -244,7 +296,7 @@ def _could_be_city(cells: list[str], model: list[str]) -> bool:
     )
 
 
-def _trimmed(cells: list[str]) -> list[str]:
+def trimmed(cells: list[str]) -> list[str]:
     return cells[: max((k + 1 for k, cell in enumerate(cells) if cell), default=0)]
 
 

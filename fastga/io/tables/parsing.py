@@ -1,60 +1,144 @@
 """Tell a table of points from one of costs, and read it."""
 
-import itertools
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import numpy as np
 
-from fastga.io.tables.costs import find_grid, read_costs
-from fastga.io.tables.layout import Layout, find_layout
-from fastga.io.tables.numerals import Numerals
-from fastga.io.tables.sheet import Sheet
+from fastga.io.tables.costs import find_grid, read_costs, read_pairs
+from fastga.io.tables.layout import Layout, find_layout, first_rows, labelled_layout
+from fastga.io.tables.numerals import Numerals, is_number
+from fastga.io.tables.sheet import Sheet, records
+from fastga.io.tables.source import Options, Source
+from fastga.io.tables.triangles import is_triangle, read_triangle
 from fastga.problem import Problem
-from fastga.problem.arrays import RowError
-from fastga.problem.columns import Sample, Table, Wanted, choose_coordinates, choose_names
+from fastga.problem.arrays import RowError, Unpacked
+from fastga.problem.columns import (
+    Doubt,
+    Sample,
+    Table,
+    choose_coordinates,
+    choose_names,
+    may_have_coordinates,
+    split_joined,
+)
 from fastga.problem.degrees import interpret
-from fastga.problem.headings import has_coordinates
+from fastga.problem.headings import WIDEST_PAIRS, end_columns, has_coordinates
 from fastga.problem.labels import TOTAL, refuse_totals
+from fastga.problem.pairs import Pairs, choose_cost, find_ends, pair_matrix
+from fastga.problem.places import Places
 
 
-def parse_table(
-    text: str,
-    path: str | os.PathLike[str],
-    metric: str | None,
-    wanted: Wanted,
-    matrix: bool,
-    zeros: str | None,
-    decimal: str | None,
-) -> Problem:
-    """The problem in a table. See `fastga.read` for the options."""
-    bom, text = text.startswith("\ufeff"), text.removeprefix("\ufeff")
-    layout = find_layout(text)
-    if grid := None if wanted is not None else find_grid(layout, matrix, metric):
-        columns, angles = grid.columns, False
-    else:
-        if wanted is None:
-            _check_title(layout)
-        sample = Sample(layout.headings, list(zip(*layout.sample, strict=True)), layout.numeric)
-        coordinates = choose_coordinates(sample, metric, wanted)
-        columns, angles = coordinates.columns, coordinates.metric == "haversine"
-    cells = (row[column] for row in layout.sample for column in columns[:50])
-    numerals = (
-        Numerals(decimal, True) if decimal else Numerals.infer(cells, layout.delimiter, angles)
-    )
-    sheet = Sheet(text, layout.delimiter, layout.first, layout.headings, numerals, bom)
+def parse_table(source: Source, path: str | os.PathLike[str], options: Options) -> Problem:
+    """The problem in a table: a triangle, pairs, a square matrix, or else points."""
+    metric, zeros = options.metric, options.zeros
+    has_points = options.columns is not None or source.coordinates is not None
+    common: dict[str, Any] = {"metric": metric, "path": path}
+    delimiter, rows = first_rows(source)
+    if not (has_points or metric or source.headings) and is_triangle(rows, delimiter):
+        rows = list(records(source.body.split("\n"), delimiter))
+        costs, names = read_triangle(rows, delimiter, options.decimal)
+        return Problem(matrix=costs, zeros=zeros or "free", names=names, **common)
+    layout = find_layout(source, delimiter, rows)
+    if not has_points:
+        if pairs := _find_pairs(layout, options):
+            with _reading(source, layout, options, [pairs.cost]) as sheet:
+                costs, places = pair_matrix(*read_pairs(sheet, pairs), zeros)
+            return Problem(matrix=costs, zeros="free", names=places, **common)
+        if grid := find_grid(layout, options.matrix, metric):
+            with _reading(source, layout, options, grid.columns) as sheet:
+                costs, names = read_costs(sheet, grid)
+                _check_count(layout, len(costs))
+                return Problem(matrix=costs, zeros=zeros, names=names, **common)
+    with _points(source, layout, options) as (points, labels, metric, table):
+        return Problem(points, metric=metric, names=labels, table=table, path=path)
+
+
+def parse_places(source: Source, options: Options) -> tuple[Places, str | None]:
+    """Stops whose costs are given elsewhere, so that they need no coordinates; and their metric."""
+    asked = options.metric or options.columns is not None or source.coordinates is not None
+    layout = labelled_layout(source)
+    if layout is None or asked or may_have_coordinates(_sample(layout)):
+        layout = find_layout(source, *first_rows(source))
+        with suppress(*[Doubt] * (not asked)), _points(source, layout, options) as found:
+            checked = Problem(
+                found.values, metric=found.metric, names=found.names, table=found.table
+            )
+            return checked.places, found.metric
+    with _reading(source, layout, options, []) as sheet:
+        columns, label = sheet.columns(), choose_names(_sample(layout), [])
+    names = None if label is None else tuple(columns[label])
+    return Places(len(columns[0]), names, None, Table(sheet, ())), None
+
+
+def parse_sheet(source: Source, options: Options) -> Sheet:
+    """The cells of any table."""
+    layout = labelled_layout(source) or find_layout(source, *first_rows(source))
+    with _reading(source, layout, options, []) as sheet:
+        return sheet
+
+
+def holds_table(source: Source, of_costs: bool) -> bool:
+    """Whether a sheet's first rows could be stops or costs, rather than notes."""
+    _, rows = first_rows(source)
+    numbered = sum(sum(map(is_number, cells)) > 1 for _, cells in rows) > 1
+    stops = any(has_coordinates(cells) for _, cells in rows[:20])
+    pairs = any(end_columns(cells) for _, cells in rows[:20])
+    if of_costs:
+        return pairs or (numbered and not stops)
+    return numbered or stops or pairs or labelled_layout(source) is not None
+
+
+def _find_pairs(layout: Layout, options: Options) -> Pairs | None:
+    width = len(layout.headings)
+    if options.metric or width > WIDEST_PAIRS:
+        return None
+    sample, stated = _sample(layout), options.matrix or options.costs_in is not None
+    ends = find_ends(sample, stated and width - layout.height not in (0, 1))
+    return ends and choose_cost(sample, ends, options.costs_in)
+
+
+def _sample(layout: Layout) -> Sample:
+    return Sample(layout.headings, list(zip(*layout.sample, strict=True)), layout.numeric)
+
+
+@contextmanager
+def _reading(
+    source: Source, layout: Layout, options: Options, columns: list[int], angles: bool = False
+) -> Iterator[Sheet]:
+    """The sheet, whose numbers are written as in `columns`. A fault in a row gains its line."""
+    cells = (row[c] for row in layout.sample for c in columns[:50] if c < len(row))
+    numerals = Numerals.infer(cells, layout.delimiter, angles)
+    if options.decimal:
+        numerals = Numerals(options.decimal, True)
+    elif source.delimiter:  # beside text such as 1.234,5 may stand the true number 1.234
+        numerals = numerals._replace(grouped=False)
+    sheet = Sheet(source, layout.delimiter, layout.first, layout.headings, numerals)
     try:
-        if grid:
-            costs, names = read_costs(sheet, grid)
-            _check_count(layout, len(costs))
-            return Problem(matrix=costs, metric=metric, zeros=zeros, names=names, path=path)
-        points, names = sheet.points(columns, choose_names(sample, columns), angles)
-        _check_count(layout, len(points))
-        _check_first_and_last(layout, sheet, points)
-        points, metric, used = interpret(points, sample, coordinates)
-        return Problem(points, metric=metric, names=names, table=Table(sheet, used), path=path)
+        yield sheet
     except RowError as error:
-        line, _ = next(itertools.islice(sheet.rows(), error.row, None))
-        raise ValueError(f"line {line}: {error.fault}") from None
+        raise ValueError(sheet.locate(error)) from None
+
+
+@contextmanager
+def _points(source: Source, layout: Layout, options: Options) -> Iterator[Unpacked]:
+    """The points, names, metric and table. A fault that is then found in a row gains its line."""
+    wanted = source.coordinates if options.columns is None else options.columns
+    if wanted is None:
+        _check_title(layout)
+    sample = split_joined(_sample(layout))
+    coordinates = choose_coordinates(sample, options.metric, wanted)
+    columns, angles = coordinates.columns, coordinates.metric == "haversine"
+    with _reading(source, layout, options, columns, angles) as sheet:
+        label = choose_names(sample, columns)
+        points, names = sheet.points(columns, label, angles, sample.joined)
+        _check_count(layout, len(points))
+        if source.headings is None:
+            _check_first_and_last(layout, sheet, points)
+        points, metric, used = interpret(points, sample, coordinates)
+        yield Unpacked(points, (names and tuple(names)) or None, metric, Table(sheet, used))
 
 
 def _check_title(layout: Layout) -> None:
@@ -80,6 +164,6 @@ def _check_first_and_last(layout: Layout, sheet: Sheet, points: np.ndarray) -> N
     fractions = len(others) > 1 and not any(c.lstrip("-").isdecimal() for r in others for c in r)
     if fractions and not any(sheet.headings) and first in (["0", "1"], [str(len(points) - 1), "2"]):
         raise RowError(0, "this could be a header or a city; delete it, or put x and y above it")
-    last = sheet.text[-1000:].rstrip(f"{sheet.delimiter} \t\n").rpartition("\n")[2]
+    last = sheet.source.text[-1000:].rstrip(f"{sheet.delimiter} \t\n").rpartition("\n")[2]
     if TOTAL.search(last):
         refuse_totals(points, len(points) - 1)

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from fastga.io.tables.numerals import Numerals, is_number
+from fastga.io.tables.source import Source
 from fastga.problem.arrays import RowError
+from fastga.problem.columns import halves
 from fastga.text import one_line
 
 SPACES = " "  # as a delimiter: any run of white space
@@ -22,7 +24,7 @@ _BLOCK_CELLS = 30_000
 
 def records(lines: Sequence[str], delimiter: str, first: int = 0) -> Iterator[Record]:
     """The rows from `lines[first]` on, leaving out empty ones."""
-    source = (lines[index] + "\n" for index in range(first, len(lines)))
+    source = (lines[index].replace("\r", "\n") + "\n" for index in range(first, len(lines)))
     if delimiter == SPACES:
         source = (" ".join(line.split()) + "\n" for line in source)
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
@@ -58,35 +60,60 @@ def join_words(cells: list[str]) -> list[str]:
     return [cell for numeric, run in runs for cell in (run if numeric else [" ".join(run)])]
 
 
+def cell_number(
+    numerals: Numerals, cell: str, row: int, headings: list[str], column: int, hemispheres: str = ""
+) -> float:
+    try:
+        return numerals.parse(cell, hemispheres)
+    except ValueError as error:
+        heading = one_line("".join(headings[column : column + 1])[:40]) or column + 1
+        raise RowError(row, f"column {heading}: {error}") from None
+
+
 @dataclass(frozen=True, repr=False)
 class Sheet:
     """The body of a table. It keeps the text, so that the rows can be written back as they came."""
 
-    text: str
+    source: Source
     delimiter: str
     first: int  # the number of lines above the body
     headings: list[str]  # one for each column, empty where there is none
     numerals: Numerals
-    bom: bool  # the file began with a byte order mark
 
     @property
     def width(self) -> int:
         return len(self.headings)
 
-    def rows(self) -> Iterator[Record]:
-        """Each row, with a cell for each column."""
-        return self._rows(self.text.split("\n"), self.first)
+    def rows(self, padding: Any = "") -> Iterator[Record]:
+        """Each row, with a cell for each column: `padding` for those that it lacks."""
+        return self._rows(self.source.body.split("\n"), self.first, padding)
+
+    def columns(self, wanted: Sequence[int] = ()) -> list[list[str]]:
+        """The cells of the `wanted` columns, or of all."""
+        columns: dict[int, list[str]] = {c: [] for c in wanted or range(self.width)}
+        for block in self.blocks(["O"] * self.width):
+            for column, cells in columns.items():
+                cells += block[column]
+        return list(columns.values())
 
     def points(
-        self, columns: list[int], label: int | None, angles: bool
+        self, columns: list[int], label: int | None, angles: bool, joined: int | None
     ) -> tuple[np.ndarray, list[str] | None]:
-        """The coordinates in `columns`, and the names in the column `label` if it has any."""
+        """The coordinates in `columns`, and the names in the column `label` if it has any.
+
+        The two halves of the column `joined` count as two more columns, after the last.
+        """
         number = "f8" if self.numerals.decimal == "." else "O"  # NumPy knows only decimal points
-        kinds = [number if c in columns else "O" if c == label else "U1" for c in range(self.width)]
+        kinds = [
+            number if c in columns else "O" if c in (label, joined) else "U1"
+            for c in range(self.width)
+        ]
         hemispheres = dict(zip(columns, ("NS", "EW") if angles else (), strict=False))
         names: list[str] = []
         blocks, row = [np.empty((0, len(columns)))], 0
         for cells in self.blocks(kinds):
+            if joined is not None and max(columns) >= self.width:
+                cells += halves(cells[joined], row)
             axes = [self._numbers(cells[c], row, c, hemispheres.get(c, "")) for c in columns]
             blocks.append(np.column_stack(axes))
             names += [] if label is None else cells[label]
@@ -94,15 +121,16 @@ class Sheet:
         return np.concatenate(blocks), names if any(names) else None
 
     def number(self, cell: str, row: int, column: int, hemispheres: str = "") -> float:
-        try:
-            return self.numerals.parse(cell, hemispheres)
-        except ValueError as error:
-            heading = one_line(self.headings[column][:40]) or column + 1
-            raise RowError(row, f"column {heading}: {error}") from None
+        return cell_number(self.numerals, cell, row, self.headings, column, hemispheres)
+
+    def locate(self, error: RowError) -> str:
+        """The fault, after the line of its row."""
+        line, _ = next(itertools.islice(self.rows(), error.row, None))
+        return f"line {line}: {error.fault}"
 
     def blocks(self, kinds: list[str]) -> Iterator[list[Any]]:
         """Blocks of columns: in the dtypes `kinds` if NumPy can load the block, or else as text."""
-        lines, at = self.text.split("\n"), self.first
+        lines, at = self.source.body.split("\n"), self.first
         while at < len(lines):
             stop = at + 1 + _BLOCK_CELLS // self.width
             if (columns := self._load(lines[at:stop], kinds)) is None:
@@ -126,10 +154,10 @@ class Sheet:
             self.number(cell, row, column, hemispheres) for row, cell in enumerate(cells, first)
         ]
 
-    def _rows(self, lines: list[str], first: int) -> Iterator[Record]:
+    def _rows(self, lines: list[str], first: int, padding: Any = "") -> Iterator[Record]:
         width, spaced = self.width, self.delimiter == SPACES
         for line, cells in records(lines, self.delimiter, first):
-            if is_comment(cells):
+            if self.source.headings is None and is_comment(cells):
                 if spaced or not any(map(is_number, cells)):
                     continue
                 if cells[0] != "#":
@@ -138,7 +166,7 @@ class Sheet:
                 cells = join_words(cells)
             if any(cells[width:]) or (spaced and len(cells) < width):
                 raise ValueError(f"line {line}: expected {width} cells, found {len(cells)}")
-            yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
+            yield line, cells if len(cells) == width else (cells + [padding] * width)[:width]
 
     def _load(self, lines: list[str], kinds: list[str]) -> list[Any] | None:
         """The columns as NumPy reads them, if each line is one full row."""
@@ -147,6 +175,8 @@ class Sheet:
             return None
         # NumPy takes a comment for a row, and a quotation mark after a space for text.
         text, spaced = "\n".join(lines), self.delimiter == SPACES
+        if "\r" in text:
+            return None
         if "#" in text and (spaced or re.search(r'(?m)^[\s"]*+#(?![0-9])', text)):
             return None
         if not spaced and '"' in text and f'{self.delimiter} "' in text:

@@ -1,0 +1,57 @@
+"""Routes as SVG for a plotter or a cutter: a path for each, and nothing else."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fastga.io import geography
+from fastga.io.routes import Route, axes_unit
+from fastga.metrics import EARTH_RADIUS_KM
+from fastga.problem import Problem
+
+_UNITS = ("mm", "cm", "px")  # those of headings that SVG knows
+_STROKE = 1 / 1000  # of the drawing's longer side
+_VIEWABLE = (10, 20_000)  # pixels
+
+
+def format_svg(problem: Problem, routes: Sequence[Route]) -> str:
+    """The paths hold the points' own coordinates, and are flipped so that y runs upwards."""
+    drawings = _drawings(problem, [route for route in routes if route.legs is not None])
+    everything = np.concatenate(
+        [line for lines in drawings for line in lines] or [np.zeros((1, 2))]
+    )
+    low, high = everything.min(axis=0), everything.max(axis=0)
+    side = (high - low).max() or 1
+    stroke = float(f"{side * _STROKE:.1g}")
+    x, y, width, height = (f"{v:.12g}" for v in (*(low - stroke), *(high - low + 2 * stroke)))
+    unit = axes_unit(problem) if axes_unit(problem) in _UNITS else ""
+    # With no size, a browser fits the drawing to its window, and an editor keeps the coordinates.
+    sized = unit or _VIEWABLE[0] <= side <= _VIEWABLE[1]
+    size = f' width="{width}{unit}" height="{height}{unit}"' if sized else ""
+    style = (
+        f'fill="none" stroke="black" stroke-width="{stroke:g}" stroke-linejoin="round" '
+        f'stroke-linecap="round" transform="matrix(1 0 0 -1 0 {float(low[1] + high[1])!r})"'
+    )
+    paths = "".join(f'<path {style} d="{"".join(map(_moves, lines))}"/>\n' for lines in drawings)
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg"{size} viewBox="{x} {y} {width} {height}">\n'
+        f"{paths}</svg>\n"
+    )
+
+
+def _drawings(problem: Problem, routes: Sequence[Route]) -> list[list[np.ndarray]]:
+    """For each route, the lines between which the pen is lifted. A map is in kilometres."""
+    assert problem.points is not None
+    if not geography.is_geographic(problem):
+        return [[problem.points[route.path, :2]] for route in routes]
+    places = geography.map_places(problem)
+    scale = np.radians([1 / geography.stretch(places), 1]) * EARTH_RADIUS_KM
+    paths = (np.round(geography.wrap_at_edges(places[route.path]) * scale, 5) for route in routes)
+    parts = (np.split(path, np.flatnonzero(np.isnan(path[:, 0]))) for path in paths)
+    return [[first, *(line[1:] for line in others)] for first, *others in parts]
+
+
+def _moves(line: np.ndarray) -> str:
+    points = "\nL".join(f"{x!r} {y!r}" for x, y in zip(*line.T.tolist(), strict=True))
+    return f"M{points}\n".replace(".0 ", " ").replace(".0\n", "\n")

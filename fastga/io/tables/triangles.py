@@ -1,0 +1,104 @@
+"""Half a symmetric matrix, in rows that grow or shrink by one cost: a mileage chart."""
+
+import itertools
+
+import numpy as np
+
+from fastga.io.tables.layout import trimmed
+from fastga.io.tables.numerals import Numerals, is_number
+from fastga.io.tables.sheet import SPACES, Record, is_comment
+from fastga.limits import check_matrix_size
+from fastga.problem.headings import has_coordinates
+
+_FEWEST_ROWS = 3
+
+
+def is_triangle(rows: list[Record], delimiter: str) -> bool:
+    """Whether these rows, or the first of a file, are a ragged triangle under a title or header."""
+    # Most tables end with two rows of one length, which spares a look at the others.
+    last = [len(cells) for _, cells in _tidied(rows[-4:], delimiter)]
+    if len(last) < 2 or abs(last[-1] - last[-2]) != 1:
+        return False
+    above, body = _split(_tidied(rows, delimiter))
+    if len(body) < _FEWEST_ROWS or any(has_coordinates(cells) for _, cells in above):
+        return False
+    # Above it, only a header that numbers the columns, or the shape, has several numbers.
+    counted = ([cell for cell in cells if is_number(cell)] for _, cells in above)
+    return sum(len(numbers) > 1 for numbers in counted) < 2
+
+
+def read_triangle(
+    rows: list[Record], delimiter: str, decimal: str | None
+) -> tuple[np.ndarray, list[str] | None]:
+    """The whole matrix, and the names in the first column or the header."""
+    above, body = _split(_tidied(rows, delimiter))
+    if not is_triangle(rows, delimiter) or not all(_is_title(cells) for _, cells in above):
+        line = body[0][0]
+        raise ValueError(
+            f"line {line}: each row of a triangle must have one cost more, or one less"
+        )
+    step = -1 if len(body[0][1]) > len(body[1][1]) else 1
+    body = body[::step]  # an upper triangle is a lower one of the cities in reverse
+    if step == 1 and _has_diagonal(body[1:], step) and not _has_diagonal(body, step):
+        body = body[1:]  # a title, or the size, that happens to be one cell shorter
+    diagonal, shortest = _has_diagonal(body, step), body[0][1]
+    implied = not diagonal and is_number(shortest[-1])  # the city that has no row
+    labels = len(shortest) - (diagonal or implied)
+    firsts = [cells[0] for _, cells in body][::step]
+    numbered = firsts in ([str(k + first) for k in range(len(body))] for first in (0, 1))
+    if implied and (any(map(is_number, shortest[:labels])) or (numbered and not labels)):
+        raise ValueError("the triangle's first numbers could be labels or costs; add its diagonal")
+    n = len(body) + implied
+    check_matrix_size(n)
+    sample = itertools.islice((cell for _, cells in body for cell in cells[labels:]), 5000)
+    numerals = Numerals(decimal, True) if decimal else Numerals.infer(sample, delimiter, False)
+    costs = np.zeros((n, n))
+    for city, (line, cells) in enumerate(body, implied):
+        texts = cells[labels:][::step][:city]
+        try:
+            plain = numerals.parse_plain(texts)
+            costs[city, :city] = list(map(numerals.parse, texts)) if plain is None else plain
+        except ValueError as error:
+            raise ValueError(f"line {line}: {error}") from None
+    header = list(filter(None, above[-1][1]))[::step] if above else []
+    header = header if len(header) >= len(body) else []
+    if labels:
+        names = (header[-len(body) :] if step == 1 else header)[:1] * implied + firsts[::step]
+    else:
+        names = header[-n:] if step == 1 else header[:n]
+    return (costs + costs.T)[::step, ::step], names[::step] if len(names) == n else None
+
+
+def _tidied(rows: list[Record], delimiter: str) -> list[Record]:
+    kept = ((line, trimmed(cells)) for line, cells in rows if not is_comment(cells))
+    return [(line, _joined(cells) if delimiter == SPACES else cells) for line, cells in kept]
+
+
+def _joined(cells: list[str]) -> list[str]:
+    """A row with a name of several words as one cell. A header's words stay apart."""
+    name = list(itertools.takewhile(lambda cell: not is_number(cell) and cell != "-", cells))
+    is_header = len(name) == len(cells) > _FEWEST_ROWS
+    return [" ".join(name), *cells[len(name) :]] if name and not is_header else cells
+
+
+def _split(rows: list[Record]) -> tuple[list[Record], list[Record]]:
+    """The rows above the triangle, and its own: each has one number more than the last, or less."""
+    sizes = [(len(cells), sum(map(is_number, cells))) for _, cells in rows]
+    steps = [(b[0] - a[0], b[1] - a[1]) for a, b in itertools.pairwise(sizes)]
+    if not steps or steps[-1] not in ((1, 1), (-1, -1)):
+        return rows, rows[-1:]
+    first = next((k + 1 for k in reversed(range(len(steps))) if steps[k] != steps[-1]), 0)
+    return rows[:first], rows[first:]
+
+
+def _is_title(cells: list[str]) -> bool:
+    """Whether a row is words, the size, or the numbers of the columns, and so holds no cost."""
+    numbers = [cell for cell in cells[1:] if is_number(cell)]
+    counts = all(map(str.isdecimal, numbers)) and set(np.diff([*map(float, numbers)])) == {1}
+    return not numbers or counts or cells == numbers * 2
+
+
+def _has_diagonal(body: list[Record], step: int) -> bool:
+    """Whether each row has the same mark, such as 0, where its city meets itself."""
+    column = -1 if step == 1 else len(body[0][1]) - 1
+    return len({cells[column] for _, cells in body}) == 1

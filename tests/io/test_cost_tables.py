@@ -1,0 +1,139 @@
+"""Costs as a row for each pair, as a triangle, or with gaps."""
+
+import io
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fastga import Problem
+from fastga.io import read
+
+INF = np.inf
+NAMES = ["Depot", "Old Mill", "Quay", "Farm", "Inn"]
+HALF = np.triu(np.random.default_rng(0).integers(10, 99, (5, 5)), 1)
+COSTS = HALF + HALF.T
+ONE_WAY = COSTS + np.tri(5, k=-1, dtype=int)
+
+
+def pairs(costs, header, row="{a},{b},{cost}", names=NAMES, listed=itertools.permutations):
+    rows = (row.format(a=names[a], b=names[b], cost=costs[a, b]) for a, b in listed(range(5), 2))
+    return "\n".join([header, *rows, ""]).lstrip("\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "costs"),
+    [
+        (pairs(ONE_WAY, "from,to,km"), ONE_WAY),
+        (pairs(ONE_WAY, "minutes;Destination ID;Origin ID", "{cost},0;{b};{a}"), ONE_WAY),
+        (pairs(ONE_WAY, "InputID,TargetID,Distance") + "Inn,Inn,0\n" * 2, ONE_WAY),
+        (pairs(ONE_WAY, "from,to,from_lat,from_lon,cost", "{a},{b},1.5,2.5,{cost}"), ONE_WAY),
+        (pairs(ONE_WAY, "起点,终点,距离"), ONE_WAY),
+        (pairs(COSTS, "city1,city2,cost", listed=itertools.combinations), COSTS),
+        (pairs(COSTS, "source,target,weight", listed=itertools.combinations), COSTS),
+    ],
+    ids=range(7),
+)
+def test_pairs(saved, text, costs):
+    dialect = {"sep": ";", "decimal": ","} if ";" in text else {}
+    frame = pd.read_csv(io.StringIO(text), **dialect)
+    for problem in (read(saved(text)), Problem(matrix=frame)):
+        assert problem.names == tuple(NAMES) and np.array_equal(problem.matrix, costs)
+    with pytest.raises(ValueError, match="pass it as matrix="):
+        Problem(frame)
+
+
+def test_pairs_of_bare_numbers_could_be_points(saved):
+    path = saved(pairs(ONE_WAY, "", names=[1, 10, 2, 3, 4]))
+    with pytest.raises(ValueError, match="pairs of places: give matrix=True"):
+        read(path)
+    problem, order = read(path, matrix=True), [0, 2, 3, 4, 1]
+    assert problem.names == ("1", "2", "3", "4", "10")
+    assert np.array_equal(problem.matrix, ONE_WAY[order][:, order])
+    many = "".join(f"{a},{b},1\n" for a in (0, 1) for b in range(a + 1, 400))
+    assert len(read(saved(many), matrix=True)) == 400
+
+
+def test_opening_hours_are_no_pairs(saved):
+    assert read(saved("from,to,x,y\n8,12,0,0\n8,9,1,1\n9,12,2,2\n")).matrix is None
+
+
+def test_the_direction_of_pairs(saved):
+    ring = "from,to,cost\nA,B,1\nB,C,2\nC,D,3\n"
+    # With no way back to A, the rows must be two-way roads.
+    assert read(saved(ring + "A,D,0\n")).matrix[3].tolist() == [0, INF, 3, 0]
+    path = saved(ring + "D,A,4\n")
+    with pytest.raises(ValueError, match=r"one-way road or a two-way one.*zeros="):
+        read(path)
+    assert read(path, zeros="mirror").matrix[3].tolist() == [4, INF, 3, 0]
+    assert read(path, zeros="forbidden").matrix[3].tolist() == [4, INF, INF, 0]
+    # A table that gives some pairs both ways gives all the ways that there are.
+    assert read(saved(ring + "D,A,4\nB,A,5\n")).matrix[0].tolist() == [0, 1, INF, INF]
+    gap_first = read(saved("from,to,cost\nShop 1 N,Shop 2 E,\nShop 2 E,Shop 1 N,3\n"))
+    assert gap_first.matrix.tolist() == [[0, INF], [3, 0]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("A,B,1\nB,A,1\nA,B,2", "line 4: the cost from 'A' to 'B' is given twice"),
+        ("A,B,1\nB,,1", "line 3: the origin or the destination is empty"),
+        ("A,B,1\nB,A,far", "line 3: column cost: 'far'"),
+        ("1,2,near\n2,1,far", "no column holds their costs"),
+    ],
+)
+def test_faulty_pairs(saved, rows, message):
+    with pytest.raises(ValueError, match=message):
+        read(saved(f"from,to,cost\n{rows}"))
+
+
+def triangle(upper, diagonal, labels, delimiter):
+    rows = []
+    for k, costs in enumerate(COSTS.tolist()):
+        half = [*diagonal, *costs[k + 1 :]] if upper else [*costs[:k], *diagonal]
+        rows.append(delimiter.join(map(str, [NAMES[k], f"{k} High St"][:labels] + half)))
+    return "\n".join(filter(None, rows))
+
+
+@pytest.mark.parametrize("upper", [False, True])
+@pytest.mark.parametrize("diagonal", ["", "0", "-"])
+@pytest.mark.parametrize(
+    ("labels", "delimiter"), [(0, " "), (0, ","), (1, " "), (1, ";"), (2, ",")]
+)
+@pytest.mark.parametrize("above", ["", "Road distances\n\n", "5\n"])
+def test_triangles(saved, upper, diagonal, labels, delimiter, above):
+    problem = read(saved(above + triangle(upper, diagonal, labels, delimiter)))
+    assert np.array_equal(problem.matrix, COSTS)
+    assert problem.names == (tuple(NAMES) if labels else None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",A,B,C,D\nA,0\nB,1,0\nC,2,4,0\nD,3,5,6,0",
+        ",A,B,C\nB,1\nC,2,4\nD,3,5,6",
+        ",B,C,D\nA,1,2,3\nB,4,5\nC,6",
+        "A,B,C,D\n1,2,3\n4,5\n6",
+        "A,B,C,D\n0\n1,0\n2,4,0\n3,5,6,0",
+        "A,here,0,,,\nB,there,1,0,,\nC,far,2,4,0,\nD,near,3,5,6,0",
+        "A,here,0,1,2,3\nB,there,,0,4,5\nC,far,,,0,6\nD,near,,,,0",
+    ],
+)
+def test_triangles_with_headers_or_padding(saved, text):
+    problem = read(saved(text))
+    assert problem.names == tuple("ABCD")
+    assert problem.matrix.tolist() == [[0, 1, 2, 3], [1, 0, 4, 5], [2, 4, 0, 6], [3, 5, 6, 0]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0\n7 0\n2 4 0\n3 5 0\n3 5 1 0\n3 5 1 9 0\n3 5 1 9 8 0",
+        "1\n2 7\n3 5 6\n4 9 8 7",
+        "name,x,y,a,b\nA,1,2\nB,3,4,5\nC,6,7,8,9\nD,6,7,8,9,1",
+    ],
+)
+def test_what_is_not_plainly_a_triangle_is_refused(saved, text):
+    with pytest.raises(ValueError, match=r"triangle|third number"):
+        read(saved(text))
