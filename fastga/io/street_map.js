@@ -1,8 +1,7 @@
 // Draws routes on a Leaflet map. Users' text reaches the page through textContent alone.
 function drawRoutes(map, headings, listed) {
   const COLOURS = ["#1f4e8c", "#d1342f", "#1b7f3b", "#8e44ad", "#c76a00", "#00838f", "#b5177a"];
-  const MOST_NUMBERS = 150; // with more places in view, only one in each square is numbered
-  const SQUARE = 48; // pixels
+  const MOST_NUMBERS = 150; // with more places in view, only those with room are numbered
   const SHORTEST_LEG = 44; // pixels, for an arrow to fit between two numbers
 
   const routes = listed.map(([caption, driven, closed, places, names, rows], index) => {
@@ -55,11 +54,12 @@ function drawRoutes(map, headings, listed) {
   // One mark stands for all the stops at a place.
   function markPlace(stops) {
     const first = stops.find((stop) => stop.start) ?? stops[0];
-    const numbers = [...new Set(stops.map((stop) => stop.row[0] || "×"))];
+    const counted = first.row[0] === "0" ? [first] : stops; // a depot is stop 0 of each route
+    const numbers = [...new Set(counted.map((stop) => stop.row[0] || "×"))];
     const text = numbers.length > 3 ? `${numbers[0]}, …` : numbers.join(", ");
     const html = element("span", text, { color: first.start ? "white" : first.colour });
     html.className = first.start ? "start" : "";
-    const icon = L.divIcon({ html, className: "stop", iconSize: 24 });
+    const icon = L.divIcon({ html, className: "stop", iconSize: [24, 24] });
     const mark = L.marker(first.place, { icon, zIndexOffset: first.start ? 1000 : 0 });
     const names = [...new Set(stops.map((stop) => stop.name))].filter(Boolean).join(", ");
     if (names) mark.bindTooltip(element("span", names), { offset: [12, 0] });
@@ -68,10 +68,15 @@ function drawRoutes(map, headings, listed) {
     marks.addLayer(mark);
   }
 
-  // A test of whether a pixel is the first to fall in its square.
-  function firstInSquare(side) {
-    const taken = new Set();
-    return ({ x, y }) => taken.size < taken.add([x / side, y / side].map(Math.floor).join()).size;
+  // A test that passes only pixels at least `gap` from those that it has passed.
+  function spacing(gap) {
+    const near = new Set();
+    return (pixel) => {
+      const { x, y } = pixel.divideBy(gap).floor();
+      if (near.has(`${x} ${y}`)) return false;
+      for (const i of [x - 1, x, x + 1]) for (const j of [y - 1, y, y + 1]) near.add(`${i} ${j}`);
+      return true;
+    };
   }
 
   function markStops(shown, view) {
@@ -80,7 +85,7 @@ function drawRoutes(map, headings, listed) {
       const key = view.contains(stop.place) && stop.place.join();
       if (key) places.has(key) ? places.get(key).push(stop) : places.set(key, [stop]);
     }
-    const hasRoom = firstInSquare(SQUARE);
+    const hasRoom = spacing(44);
     for (const stops of places.values()) {
       const room = places.size <= MOST_NUMBERS || hasRoom(map.project(stops[0].place));
       if (room || stops.some((stop) => stop.start)) markPlace(stops);
@@ -89,7 +94,7 @@ function drawRoutes(map, headings, listed) {
 
   // An arrow stands halfway along the part of a leg that is in view.
   function markDirections(shown) {
-    const hasRoom = firstInSquare(SQUARE), view = map.getPixelBounds();
+    const hasRoom = spacing(12), view = map.getPixelBounds();
     for (const { legs, colour } of shown) {
       for (const [from, to] of legs) {
         const [a, b] = L.LineUtil.clipSegment(map.project(from), map.project(to), view) || [];
@@ -98,7 +103,7 @@ function drawRoutes(map, headings, listed) {
         if (!hasRoom(middle)) continue;
         const transform = `rotate(${Math.atan2(b.y - a.y, b.x - a.x)}rad)`;
         const html = element("div", "", { background: colour, transform });
-        const icon = L.divIcon({ html, className: "arrow", iconSize: 15 });
+        const icon = L.divIcon({ html, className: "arrow", iconSize: [15, 15] });
         const options = { icon, interactive: false, keyboard: false, zIndexOffset: -1000 };
         marks.addLayer(L.marker(map.unproject(middle), options));
       }
