@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from sko.GA import GA_TSP  # noqa: F401 (its import fails once another test has started a process)
 
 from fastga import datasets
 from fastga.cli import main

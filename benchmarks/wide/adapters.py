@@ -5,6 +5,7 @@ import copy
 import operator
 from functools import partial
 from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 from deap import tools
@@ -15,8 +16,8 @@ from sko.operators import crossover, mutation
 from benchmarks.wide.hosts import TOURS, deap_individual, length
 from benchmarks.wide.inputs import globe, matrix, points, tour, tours, tsplib
 from benchmarks.wide.measure import Case, name_of
-from fastga.compat import deap, lecture, pygad, pymoo, sko
-from fastga.compat.python_tsp import distances, utils
+from fastga.compat import deap, elkai, lecture, pygad, pymoo, sko
+from fastga.compat.python_tsp import distances, osrm, utils
 
 CITIES = (10, 100, 1000)
 THEIRS = {
@@ -79,6 +80,16 @@ def _sko(n):
     return [SimpleNamespace(Chrom=_population(n)[0], size_pop=TOURS, len_chrom=n, prob_mut=1)]
 
 
+def _osrm_answer(n):
+    return globe(n), {"distances": matrix(n).tolist()}
+
+
+def _without_a_server(function, places, answer):
+    with mock.patch("requests.get") as get:
+        get.return_value.json.return_value = answer
+        return function(places, osrm_batch_size=len(places))
+
+
 CASES = [
     *_cases(deap, "cxPartialyMatched cxOrdered cxCycle", _individuals, _in_pairs),
     *_cases(deap, "mutInversion mutSwap clone", _individuals, _each),
@@ -102,4 +113,14 @@ CASES = [
     *_cases(distances, "great_circle_distance_matrix", lambda n: [globe(n)], power=2),
     *_cases(distances, "tsplib_distance_matrix", lambda n: [tsplib(globe(n))], power=2),
     *_cases(utils, "compute_permutation_distance", lambda n: (matrix(n), tour(n).tolist())),
+    *_cases(utils, "setup_initial_solution", lambda n: [matrix(n)]),
+    *_cases(distances, "process_input", lambda n: [points(n)]),
+    *_cases(osrm, "osrm_distance_matrix", _osrm_answer, _without_a_server, power=2),
+    *_cases(elkai.utils, "path_distance", lambda n: (tour(n).tolist(), matrix(n).tolist())),
+    *_cases(
+        elkai.utils,
+        "flatten_matrix is_2d_matrix is_symmetric_matrix",
+        lambda n: [matrix(n).tolist()],
+        power=2,
+    ),
 ]

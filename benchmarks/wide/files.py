@@ -11,6 +11,7 @@ from benchmarks.wide.measure import Case
 from fastga import Position, Problem, datasets, io, reference
 
 ROWS = (10, 10_000, 100_000)
+BOOK_ROWS = (10, 1000, 10_000)
 SIDES = (10, 100, 1000)
 
 
@@ -31,6 +32,11 @@ def _npy(n):
     return "input.npy"
 
 
+def _written(suffix, n):
+    io.write(f"input{suffix}", places(n), tour(n))
+    return f"input{suffix}"
+
+
 def _tour_file(n):
     io.write("input.tour", Problem(points(n)), tour(n))
     return ["input.tour"]
@@ -42,9 +48,9 @@ def _reading(note, make, peer_name, peer, sizes=ROWS, power=1):
     )
 
 
-def _writing(suffix, peer_name="–", peer=None):
+def _writing(suffix, peer_name="–", peer=None, sizes=ROWS):
     write = partial(io.write, f"output{suffix}")
-    return Case("io.write", suffix, ROWS, lambda n: (places(n), tour(n)), write, peer_name, peer)
+    return Case("io.write", suffix, sizes, lambda n: (places(n), tour(n)), write, peer_name, peer)
 
 
 def _to_csv(problem, order):
@@ -81,12 +87,18 @@ CASES = [
         "pandas",
         partial(_exact_csv, sep=";", decimal=","),
     ),
+    _reading(".xlsx", partial(_written, ".xlsx"), "pandas", pd.read_excel, BOOK_ROWS),
+    _reading(".geojson", partial(_written, ".geojson"), "–", None),
+    _reading(".gpx", partial(_written, ".gpx"), "–", None),
     _reading(".npy", _npy, "–", None),
     Case("io.read_tour", "", ROWS, _tour_file, io.read_tour),
     _writing(".tour", "NumPy", lambda problem, order: np.savetxt("peer.tour", order + 1, "%d")),
     _writing(".csv", "pandas", _to_csv),
     _writing(".geojson"),
     _writing(".gpx"),
+    _writing(".svg"),
+    _writing(".html"),
+    _writing(".xlsx", sizes=BOOK_ROWS),
     Case(
         "io.check_output io.check_destination",
         "",

@@ -133,12 +133,13 @@ CASES = [
     _python_tsp(exact, "branch_and_bound", (5, 12, 15), 15),
     _python_tsp(exact, "brute_force", (5, 8, 9), 9),
     _elkai(
-        "compat.elkai.DistanceMatrix compat.elkai.solve_int_matrix compat.elkai.solve_float_matrix",
+        "compat.elkai.types.DistanceMatrix compat.elkai.deprecated.solve_int_matrix "
+        "compat.elkai.deprecated.solve_float_matrix",
         lambda n: [matrix(n).astype(int).tolist()],
         _elkai_matrix,
     ),
     _elkai(
-        "compat.elkai.Coordinates2D",
+        "compat.elkai.types.Coordinates2D",
         lambda n: [dict(enumerate((points(n) * 10_000).tolist()))],
         lambda library, cities: library.Coordinates2D(cities).solve_tsp(),
     ),

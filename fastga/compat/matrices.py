@@ -6,7 +6,7 @@ from fastga.problem import Problem
 from fastga.problem.arrays import as_array
 
 
-def host_problem(matrix: Any) -> Problem:
+def host_problem(matrix: Any, zeros: str | None = None) -> Problem:
     """A matrix as the hosts read it: square, never condensed or labelled.
 
     A `Problem` may stand for it, which is how a caller says what a triangle of zeros means.
@@ -18,4 +18,4 @@ def host_problem(matrix: Any) -> Problem:
     costs = as_array(matrix, "matrix")
     if costs.ndim != 2:
         raise ValueError(f"the matrix must have a row for each city, not the shape {costs.shape}")
-    return Problem(matrix=costs)
+    return Problem(matrix=costs, zeros=zeros)

@@ -1,5 +1,6 @@
 """fastga's solver for NetworkX graphs."""
 
+import functools
 from collections.abc import Hashable
 from numbers import Real
 from typing import Any
@@ -20,7 +21,31 @@ def solve(
     keeps to the graph's own edges. An edge with no `weight` costs 1, but some edge must have it
     if the graph has weights at all. The cheapest of parallel edges counts. `seed` is a number or a
     generator, as elsewhere in NetworkX. `options`, such as `time_limit`, go to `fastga.solve`.
+    A graph that cannot be solved raises an error that is both a NetworkXError and a ValueError.
     """
+    try:
+        return _cycle(G, weight, source, seed, options)
+    except ValueError as error:
+        raise _graph_error()(str(error)) from None
+
+
+@functools.cache
+def _graph_error() -> type[Exception]:
+    """Made on first use, as NetworkX is imported only then."""
+    import networkx as nx
+
+    return type("GraphError", (nx.NetworkXError, ValueError), {"__module__": __name__})
+
+
+def __getattr__(name: str) -> Any:
+    if name != "GraphError":  # by which pickle finds it
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _graph_error()
+
+
+def _cycle(
+    G: Any, weight: str | None, source: Hashable, seed: Any, options: dict[str, Any]
+) -> list[Hashable]:
     import networkx as nx
 
     nodes = list(G)

@@ -253,6 +253,12 @@ def test_networkx_refuses_a_weight_that_no_edge_has(kind):
     assert networkx.solve(nx.empty_graph(1, kind), "km") == [0, 0]
 
 
+def test_networkx_callers_get_its_own_error():
+    with pytest.raises(nx.NetworkXError) as caught:
+        networkx.solve(nx.path_graph(4))
+    assert isinstance(pickle.loads(pickle.dumps(caught.value)), ValueError)
+
+
 def test_networkx_keeps_to_the_edges_of_a_sparse_graph():
     grid = nx.grid_2d_graph(4, 6)
     cycle = networkx.solve(grid, seed=0)

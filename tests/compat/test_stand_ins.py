@@ -1,7 +1,10 @@
 """The stand-ins, called as their originals are."""
 
+import importlib
 import random
 from itertools import permutations
+from unittest import mock
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
@@ -53,6 +56,75 @@ def test_python_tsp_options(tmp_path, capsys):
             solve(MATRIX)
 
 
+@pytest.mark.parametrize("solve", HEURISTICS)
+def test_python_tsp_orders_only_the_cities_of_x0(solve, tmp_path):
+    cities = [0, 6, 2, 5, 3]
+    tour, total = solve(ROADS, cities, log_file=tmp_path / "log")
+    assert sorted(tour) == sorted(cities) and tour[0] == 0
+    assert total == utils.compute_permutation_distance(ROADS, tour)
+    assert total == shortest(ROADS[cities][:, cities])
+    assert f"Current value: {total};" in (tmp_path / "log").read_text().splitlines()[-1]
+    assert solve(np.ones((7, 7)), cities)[0] == cities  # nothing is better
+
+
+def test_python_tsp_says_when_its_time_runs_out(capsys):
+    for seconds in (1e-6, 3600):
+        heuristics.solve_tsp_local_search(MATRIX, max_processing_time=seconds, verbose=True)
+        assert (heuristics.local_search.TIME_LIMIT_MSG in capsys.readouterr().out) == (seconds < 1)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "python_tsp.heuristics.local_search:solve_tsp_local_search",
+        "python_tsp.heuristics.perturbation_schemes:neighborhood_gen",
+        "python_tsp.exact.brute_force:solve_tsp_brute_force",
+        "python_tsp.distances.osrm_distance:osrm_distance_matrix",
+        "python_tsp.utils.setup_initial_solution:setup_initial_solution",
+        "elkai.utils:path_distance",
+    ],
+)
+def test_the_hosts_submodules_can_be_imported(name):
+    module, member = name.split(":")
+    assert getattr(importlib.import_module(f"fastga.compat.{module}"), member)
+    tour, total = utils.setup_initial_solution(ROADS)
+    assert tour[0] == 0 and total == length(ROADS, tour)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "neighbours"),
+    [
+        ("ps1", "0213 0132"),
+        ("ps2", "0213 0132 0321"),
+        ("ps3", "0213 0132 0231 0312"),
+        ("ps4", "0123 0312 0231"),
+        ("two_opt", "0213 0132 0321"),
+        ("ps6", "0213 0132 0321"),
+    ],
+)
+def test_python_tsp_neighbourhoods(scheme, neighbours):
+    found = heuristics.perturbation_schemes.neighborhood_gen[scheme](list("0123"))
+    assert set(map("".join, found)) == set(neighbours.split())
+
+
+@pytest.mark.parametrize("size", [1, 2, 500])
+def test_python_tsp_asks_osrm_in_batches(size):
+    def table(url):
+        parts = urlsplit(url)
+        places = np.array([p.split(",") for p in parts.path.rpartition("/")[2].split(";")], float)
+        query = parse_qs(parts.query)
+        a, b = (
+            places[list(map(int, query[end][0].split(";")))] if end in query else places
+            for end in ("sources", "destinations")
+        )
+        assert len(places) > 1 and query["annotations"] == ["duration"]
+        return mock.Mock(json=lambda: {"durations": (a[:, :1] - b[:, 1]).tolist()})
+
+    with mock.patch("requests.get", table):
+        costs = distances.osrm_distance_matrix(POINTS[:5], None, "mock:", size, "durations")
+    assert np.array_equal(costs, POINTS[:5, 1:] - POINTS[:5, 0])
+
+
 def test_python_tsp_distances(tmp_path):
     assert np.allclose(distances.euclidean_distance_matrix(POINTS), MATRIX)
     assert np.allclose(distances.euclidean_distance_matrix(POINTS[0], POINTS), MATRIX[:1])
@@ -75,11 +147,24 @@ def test_elkai_never_rounds():
     assert elkai.solve_float_matrix(tiny) == closed[:-1]
     assert elkai.solve_float_matrix(tiny, skip_end=False) == closed
     square = {"a": (0, 0), "c": (0.1, 0.1), "b": (0, 0.1), "d": (0.1, 0)}
-    assert "".join(elkai.Coordinates2D(square).solve_tsp()) in ("abcda", "adcba")
+    assert "".join(elkai.Coordinates2D(square).solve_tsp()) == "abcda"
     like_a_matrix = {"a": (0, 1), "b": (1, 0)}
     assert elkai.Coordinates2D(like_a_matrix).solve_tsp() == ["a", "b", "a"]
     with pytest.raises(ValueError, match="runs"):
         elkai.solve_int_matrix(ROADS, runs=0)
+
+
+def test_elkai_programs():
+    rows = [[0, 4, 0], [0, 0, 5], [0, 0, 0]]
+    tour = elkai.DistanceMatrix(rows).solve_tsp()
+    assert tour == [0, 2, 1, 0] and elkai.utils.path_distance(tour, rows) == 0
+    assert elkai.utils.path_distance([1, 2, 0], rows) == 9
+    assert elkai.utils.flatten_matrix(rows) == np.ravel(rows).tolist()
+    assert elkai.utils.is_2d_matrix(rows) and not elkai.utils.is_2d_matrix([["0"]])
+    assert elkai.utils.is_symmetric_matrix(MATRIX) and not elkai.utils.is_symmetric_matrix(rows)
+    for coords in ({}, {"a": (0, 0), "b": (1, "x")}):
+        with pytest.raises(ValueError, match=r"no cities|numbers only"):
+            elkai.Coordinates2D(coords)
 
 
 def test_elkai_itself_finds_nothing_shorter():

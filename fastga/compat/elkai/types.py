@@ -1,4 +1,4 @@
-"""A stand-in for elkai 2.0: `from fastga.compat import elkai`. Floats are never rounded."""
+"""elkai's two kinds of problem."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
@@ -14,19 +14,31 @@ from fastga.tsp.batch import finished
 def _closed_tour(problem: Problem, runs: int) -> list[int]:
     whole("runs", runs, 1)  # one search of a whole population stands in for any number of runs
     tour = finished(problem, seed=0).tour.tolist()  # elkai too gives the same tour every time
+    if problem.symmetric and tour[1:2] > tour[-1:]:  # and sets out towards the lower number
+        tour[1:] = tour[:0:-1]
     return [*tour, tour[0]]
+
+
+def _matrix_problem(distances: Any) -> Problem:
+    # Three cities have one tour, in two directions, so their zeros raise no question.
+    small = not isinstance(distances, Problem) and len(distances) <= 3
+    return host_problem(distances, "free" if small else None)
+
+
+def _points_problem(coords: Mapping[Any, Sequence[float]]) -> Problem:
+    return Problem(list(coords.values()), metric="euclidean")
 
 
 class DistanceMatrix:
     """A square matrix of costs, symmetric or not."""
 
     def __init__(self, distances: ArrayLike) -> None:
-        host_problem(distances)  # like elkai, refuse a bad matrix at once
+        _matrix_problem(distances)  # like elkai, refuse a bad matrix at once
         self.distances = distances
 
     def solve_tsp(self, runs: int = 10) -> list[int]:
         """The cities in order, from 0 and back to 0."""
-        return _closed_tour(host_problem(self.distances), runs)
+        return _closed_tour(_matrix_problem(self.distances), runs)
 
 
 class Coordinates2D:
@@ -35,18 +47,10 @@ class Coordinates2D:
     def __init__(self, coords: Mapping[Any, Sequence[float]]) -> None:
         if not isinstance(coords, Mapping) or any(len(xy) != 2 for xy in coords.values()):
             raise ValueError("coords must be a dictionary of name: (x, y)")
+        _points_problem(coords)
         self.coords = coords
 
     def solve_tsp(self, runs: int = 10) -> list[Hashable]:
         """The names in order, from the first and back to it."""
-        names, problem = list(self.coords), Problem(list(self.coords.values()), metric="euclidean")
+        names, problem = list(self.coords), _points_problem(self.coords)
         return [names[city] for city in _closed_tour(problem, runs)]
-
-
-def solve_int_matrix(matrix: ArrayLike, runs: int = 10, skip_end: bool = True) -> list[int]:
-    """The cities in order from 0, with the return to 0 unless `skip_end`."""
-    tour = _closed_tour(host_problem(matrix), runs)
-    return tour[:-1] if skip_end else tour
-
-
-solve_float_matrix = solve_int_matrix

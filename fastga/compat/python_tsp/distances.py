@@ -5,6 +5,7 @@ import os
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastga.compat.python_tsp.osrm import osrm_distance_matrix as osrm_distance_matrix
 from fastga.io import read
 from fastga.limits import check_matrix_size
 from fastga.metrics import EARTH_RADIUS_KM
@@ -13,11 +14,18 @@ from fastga.ops.distances import distance_matrix
 EARTH_RADIUS_METERS = 6_371_000  # python-tsp's
 
 
+def process_input(
+    sources: ArrayLike, destinations: ArrayLike | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Both as rows of points. The destinations are by default the sources."""
+    return np.atleast_2d(sources), np.atleast_2d(sources if destinations is None else destinations)
+
+
 def _between(
     sources: ArrayLike, destinations: ArrayLike | None, metric: str, columns: int | None = None
 ) -> np.ndarray:
-    others = None if destinations is None else np.atleast_2d(destinations)[:, :columns]
-    return distance_matrix(np.atleast_2d(sources)[:, :columns], metric, others)
+    origins, ends = (rows[:, :columns] for rows in process_input(sources, destinations))
+    return distance_matrix(origins, metric, None if destinations is None else ends)
 
 
 def euclidean_distance_matrix(
