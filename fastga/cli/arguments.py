@@ -148,11 +148,16 @@ def _problem(command: argparse.ArgumentParser) -> None:
     add("--by", choices=("name", "position"), help="how to read a number that could be either")
 
     add = command.add_argument_group("reading files").add_argument
-    add("--metric", metavar="NAME", help="euclidean, manhattan, chebyshev, or haversine (lat, lon)")
+    add(
+        "--metric",
+        metavar="NAME",
+        help="such as euclidean, manhattan, cosine, haversine (lat, lon)",
+    )
     add(
         "--columns", metavar="A,B", help="coordinates by heading or position from 0; latitude first"
     )
     add("--matrix", action="store_true", help="the table holds costs, not points")
+    add("--costs", metavar="FILE", help="a matrix of the stops' costs, matched by name or by order")
     add("--sheet", metavar="NAME", help="of a workbook that has several tables")
     add("--costs-in", metavar="NAME", help="the column, sheet or OSRM table that holds the costs")
     add("--zeros", metavar="MEANING", help="what a cost of 0 means: free, mirror or forbidden")

@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> int:
             problems.append(inputs.problem(file, options))
     if not problems:
         return failures.status
-    read = options.files + [problem.path for problem in problems] + options.fixed_edges
+    read = options.files + [path for p in problems for path in p.sources] + options.fixed_edges
     inputs.protect(read, options.output + options.plot)
 
     shared = given(options, *SEARCH, "seeds") | _solvers(options)

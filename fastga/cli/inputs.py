@@ -14,13 +14,22 @@ from fastga.cli.arguments import given
 from fastga.comparison.instances import locate
 from fastga.io import check_destination, read, read_tour
 from fastga.problem import Position, Problem
+from fastga.tsp.inputs import with_costs
 
 
 def problem(file: str, options: argparse.Namespace) -> Problem:
     """A file or a dataset, with the route that the options ask for."""
-    reading = given(options, "metric", "columns", "matrix", "zeros", "decimal", "encoding")
-    reading |= given(options, "sheet", "costs_in")
-    found = read(locate(file), **reading)
+    text = given(options, "decimal", "encoding")
+    stops = text | given(options, "metric", "columns", "sheet")
+    costs = text | given(options, "zeros", "costs_in")
+    if options.costs is None:
+        found = read(locate(file), matrix=options.matrix, **stops | costs)
+    elif options.matrix:
+        raise ValueError("with --costs, FILE holds the stops; leave out --matrix")
+    else:
+        if "matrix_of_costs" not in options:  # one matrix may serve many files
+            options.matrix_of_costs = read(options.costs, matrix=True, **costs)
+        found = with_costs(locate(file), options.matrix_of_costs, **stops)
     city = partial(_city, by=options.by)
     edges = [(city(a), city(b)) for text in options.fixed_edges for a, b in _pairs(text)]
     if edges:  # those that the file itself fixes stay fixed

@@ -47,7 +47,7 @@ def _check_paths(options: argparse.Namespace) -> None:
         pictures.check(pattern, or_gif=not options.bare)
     read = [path for file in options.files for path in (file, *_paths(file, tour_files))]
     written = [path for f in options.files for path in _paths(f, options.output + options.plot)]
-    inputs.protect(read + options.fixed_edges, written)
+    inputs.protect([*read, options.costs, *options.fixed_edges], written)
     taken = {os.path.realpath(options.checkpoint)} if options.checkpoint else set()
     for path in written:
         if os.path.realpath(path) in taken:

@@ -23,8 +23,10 @@ def as_json(file: str, result: Result) -> str:
         "method": result.method,
         "seconds": round(result.seconds, 6),
         "stop_reason": result.stop_reason,
-        "metric": result.problem.metric or "matrix",
-        "columns": result.problem.table.columns if result.problem.table else None,
+        "metric": result.problem.costs.kind,
+        "unit": result.problem.unit,
+        "gaps": result.problem.gaps or None,
+        "columns": (result.problem.table and result.problem.table.columns) or None,
         "closed": result.problem.closed,
         "tour": result.tour.tolist(),
         "names": result.names,
@@ -36,15 +38,20 @@ def as_text(file: str, result: Result, saved: list[str], in_full: bool) -> str:
     """`saved` are the files that hold the tour. `in_full` shows it however long it is."""
     problem, best = result.problem, best_known(result.problem)
     length = str(result.length) if problem.integral else f"{result.length:.10g}"
-    facts = {"length": length + " km" * (problem.metric == "haversine")}
+    facts = {
+        "length": f"{length} {problem.unit}" if problem.unit and problem.metric != "GEO" else length
+    }
     if problem.metric == "haversine" and problem.table and is_on_the_sky(problem.table.columns):
         degrees = math.degrees(result.length / EARTH_RADIUS_KM)
         facts["length"] = f"{degrees:.7g} degrees of arc ({length} km on the Earth)"
     if best is not None:
         facts["excess"] = f"{excess(result.length, best):.3f}% over the best known, {best}"
-    facts["metric"] = problem.metric or "matrix"
-    if problem.table:
-        axes = " (latitude, longitude)" * (problem.metric == "haversine")
+    facts["metric"] = problem.costs.kind
+    if problem.gaps:
+        pairs = "1 pair has" if problem.gaps == 1 else f"{problem.gaps:,} pairs have"
+        facts["gaps"] = f"{pairs} no road, counting each direction"
+    if problem.table and problem.table.columns:
+        axes = " (latitude, longitude)" * (problem.geometry == "haversine")
         facts["columns"] = ", ".join(map(str, problem.table.columns)) + axes
     facts["time"] = f"{result.seconds:.2f} s ({result.stop_reason.replace('_', ' ')})"
     facts["method"] = result.method

@@ -36,7 +36,7 @@ def locate(source: str | os.PathLike[str]) -> str | os.PathLike[str]:
 
 def best_known(problem: Problem) -> int | None:
     """The catalogued length, if the problem is a dataset's file, with nothing changed."""
-    path = problem.path
+    path = problem.path if len(problem.sources) == 1 else None
     sized = [row for row in datasets.catalog().values() if int(row["cities"]) == len(problem)]
     if not (sized and path and path.is_file() and problem.closed and problem.end is None):
         return None

@@ -1,7 +1,9 @@
-"""Proofs, found before any search, that the forbidden edges of a matrix leave no finite tour."""
+"""Proofs, found before any search, that forbidden edges or missing roads leave no finite tour."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +15,52 @@ _MOST_NAMED = 4  # cities in a message
 def check_connected(problem: Problem) -> None:
     """Refuse a problem whose roads, the finite costs, cannot carry its route.
 
-    Takes O(n²) time, and a byte for each cost. A problem that passes may have no finite tour.
+    A full matrix takes O(n²) time, and a byte for each cost. A problem that passes may have no
+    finite tour.
     """
-    matrix, survey = problem.matrix, problem.survey
-    if matrix is None or survey is None or not survey.forbidden:
-        return
-    for find_fault in (_city_fault, _group_fault, _successor_fault):
-        if fault := find_fault(problem, matrix):
-            raise ValueError(f"no finite tour exists: {fault} (inf forbids an edge)")
+    for fault in filter(None, _faults(problem)):
+        raise ValueError(f"no finite tour exists: {fault} (inf or a gap forbids an edge)")
+
+
+def _faults(problem: Problem) -> Iterator[str | None]:
+    costs: Any = problem.costs
+    if costs.kind == "road network":
+        yield _group_fault(problem, costs.components, partial(_has_path, problem))
+    elif costs.kind == "sparse matrix":
+        yield from _sparse_faults(problem, costs.roads)
+    elif (matrix := problem.matrix) is not None and costs.survey.forbidden:
+
+        def joined(earlier: np.ndarray, later: np.ndarray) -> bool:
+            return any(matrix[city, later].min() < np.inf for city in earlier)
+
+        yield _city_fault(problem, *_degrees(matrix))
+        yield _group_fault(problem, path_components(problem), joined)
+        yield _successor_fault(problem, matrix)
+
+
+def _has_path(problem: Problem, earlier: np.ndarray, later: np.ndarray) -> bool:
+    return bool(problem.costs.between(earlier[:1], later[:1])[0] < np.inf)
+
+
+def _sparse_faults(problem: Problem, table: Any) -> Iterator[str | None]:
+    from scipy.sparse.csgraph import maximum_bipartite_matching
+
+    from fastga.problem.sparse import arcs, ordered_components
+
+    roads, (a, b, _) = table.astype(np.bool_), arcs(table)
+    roads.data[:] = True  # a cost of 0 is a road too
+    entered, left = np.bincount(b, minlength=len(problem)) > 0, np.diff(roads.indptr) > 0
+    yield _city_fault(problem, np.diff((roads + roads.T).indptr), entered, left)
+    if not problem.closed:
+        roads.data[(b == problem.start) | (a == problem.end)] = False
+        roads.eliminate_zeros()
+    component, (a, b, _) = ordered_components(roads), arcs(roads)
+    leads_on = np.isin(component, component[a[component[b] == component[a] + 1]])
+    yield _group_fault(problem, component, lambda earlier, _: leads_on[earlier[0]])
+    lacking = np.flatnonzero(maximum_bipartite_matching(roads, "column") < 0).tolist()
+    if len(lacking) > (not problem.closed):
+        listed = _listed(problem, lacking)
+        yield f"too few roads give each city its own successor: {listed} would have none"
 
 
 def path_components(problem: Problem) -> np.ndarray:
@@ -62,19 +102,26 @@ def _depth_first(roads: np.ndarray, roots: Iterable[int]) -> Iterator[list[int]]
             yield tree
 
 
-def _city_fault(problem: Problem, matrix: np.ndarray) -> str | None:
-    """Names cities that have too few roads of their own."""
-    n, start, end = len(matrix), problem.start, problem.end
+def _degrees(matrix: np.ndarray) -> tuple[Any, Any, Any]:
+    """Each city's neighbours, counted up to two at least; and whether roads enter and leave it."""
     roads = matrix < np.inf
     np.fill_diagonal(roads, False)
     # Columns are slow to read, so count the roads in only where too few lead out.
     neighbours = np.count_nonzero(roads, axis=1)
     few = neighbours < 2
     neighbours[few] = np.count_nonzero(roads[few] | roads[:, few].T, axis=1)
+    return neighbours, roads.any(axis=0), roads.any(axis=1)
+
+
+def _city_fault(
+    problem: Problem, neighbours: np.ndarray, entered: np.ndarray, left: np.ndarray
+) -> str | None:
+    """Names cities that have too few roads of their own."""
+    n, start, end = len(problem), problem.start, problem.end
     for lacking, fault, role, pin, other in (
         (neighbours == 0, "no road leads to or from {}", "", None, None),
-        (~roads.any(axis=0), "no road leads to {}", "start", start, end),
-        (~roads.any(axis=1), "no road leads away from {}", "end", end, start),
+        (~entered, "no road leads to {}", "start", start, end),
+        (~left, "no road leads away from {}", "end", end, start),
     ):
         cities = np.flatnonzero(lacking).tolist()
         excused = role and not problem.closed  # one such city can start or end a path
@@ -86,23 +133,24 @@ def _city_fault(problem: Problem, matrix: np.ndarray) -> str | None:
         listed = _listed(problem, [c for c in dead_ends if problem.closed or c not in (start, end)])
         need = "a tour needs two" if problem.closed else "a path needs two, except at its two ends"
         return f"roads join {listed} to only one other city, and {need}"
-    if problem.closed and end is not None and matrix[end, start or 0] == np.inf:
+    home = np.array([[end or 0], [start or 0]], np.int32)
+    if problem.closed and end is not None and not _has_path(problem, *home):
         return f"no road leads from the end, {problem.places.label(end)}, back to the start"
     return None
 
 
-def _group_fault(problem: Problem, matrix: np.ndarray) -> str | None:
+def _group_fault(
+    problem: Problem, component: np.ndarray, joined: Callable[[np.ndarray, np.ndarray], bool]
+) -> str | None:
     """A tour needs one component. A path needs a road from each component to the next."""
     start, end = (None, None) if problem.closed else (problem.start, problem.end)
-    component = path_components(problem)
     groups = np.split(component.argsort(kind="stable"), np.bincount(component).cumsum()[:-1])
     if problem.closed and len(groups) > 1:
         if len(groups[0]) <= len(groups[-1]):
             return f"no road leads to {_listed(problem, groups[0].tolist())} from the other cities"
         return f"no road leads from {_listed(problem, groups[-1].tolist())} to the other cities"
     for earlier, later in itertools.pairwise(groups):
-        roads = (matrix[city, later].min() < np.inf for city in earlier)
-        if earlier[0] == end or later[0] == start or not any(roads):
+        if end in earlier or start in later or not joined(earlier, later):
             a, b = (_listed(problem, group.tolist()) for group in (earlier, later))
             pinned = "" if start is None and end is None else " with this start and end"
             return f"no path{pinned} can visit both {a} and {b}"

@@ -1,8 +1,10 @@
 """Points and matrices, from whatever container holds them."""
 
+import dataclasses
 import math
 import sys
-from collections.abc import Iterator, Mapping, Sized
+from collections.abc import Collection, Iterator, KeysView, Mapping, Set, Sized
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ import numpy as np
 from fastga.limits import check_matrix_size, check_points_size
 from fastga.problem.arrays import Unpacked, as_array, looks_like_matrix
 from fastga.problem.headings import has_coordinates
+from fastga.problem.places import Places
 
 _ONE_PER_ROW = "if they really are cities, give Problem their names="
 
@@ -50,14 +53,43 @@ def unpack_points(points: Any, metric: str | None, one_per_row: bool) -> Unpacke
     return Unpacked(values, found.names, metric, found.table)
 
 
-def unpack_matrix(matrix: Any) -> Unpacked:
-    """A square array of any real type, not copied unless it has to be."""
-    if isinstance(matrix, Mapping) or _is_table(matrix):
+def unpack_stops(stops: Any, metric: str | None) -> Places:
+    """Stops whose costs come from a matrix, so that they need no coordinates."""
+    stops = list(stops) if isinstance(stops, Iterator | KeysView) else stops
+    if _is_table(stops) or _are_records(stops):
+        from fastga.problem.frames import frame_places
+
+        places, metric = frame_places(stops, metric)
+        return dataclasses.replace(places, metric=metric)
+    if _are_names(stops):
+        return Places(len(stops), tuple(stops.tolist() if hasattr(stops, "tolist") else stops))
+    found = unpack_points(stops, metric, one_per_row=False)
+    return Places(len(found.values), found.names, found.values, None, found.metric or "euclidean")
+
+
+def _are_names(stops: Any) -> bool:
+    if isinstance(stops, str | Mapping | Set) or not isinstance(stops, Collection):
+        return False
+    return len(stops) > 0 and all(isinstance(stop, str | Real) for stop in stops)
+
+
+def is_sparse(matrix: Any) -> bool:
+    sparse = sys.modules.get("scipy.sparse")  # whoever holds such a matrix has imported it
+    return sparse is not None and sparse.issparse(matrix)
+
+
+def unpack_matrix(matrix: Any, zeros: str | None) -> Unpacked:
+    """A SciPy sparse matrix, or a square array of any real type, not copied unless it has to be."""
+    if is_sparse(matrix):  # its dictionary form is a Mapping too
+        found = Unpacked(matrix)
+    elif isinstance(matrix, Mapping) or _is_table(matrix):
         from fastga.problem.frames import frame_matrix
 
-        found = frame_matrix(matrix)
+        found = frame_matrix(matrix, zeros)
     else:
         found = Unpacked(as_array(matrix, "matrix"))
+    if is_sparse(found.values):
+        return found
     values = _checked(found.values, "matrix")
     if values.ndim == 1:
         values = _expand_condensed(values)

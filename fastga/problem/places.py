@@ -20,7 +20,7 @@ from fastga.text import one_line
 
 _SHARED = -1  # stands for the position of a name that several cities have
 _MOST_COMPARED = 20_000  # names, in search of a misspelling
-_WHOLE_NUMBER = re.compile(r"\s*([+-]?\d{1,99})(?:\.0*)?\s*")
+WHOLE_NUMBER = re.compile(r"\s*([+-]?\d{1,99})(?:\.0*)?\s*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,7 @@ class Places:
     names: Names | None = None
     points: np.ndarray | None = None  # float64 (count, dimensions)
     table: Table | None = None
+    metric: str | None = None  # how to read the points, whether or not it gives the costs
 
     def __post_init__(self) -> None:
         if self.names is not None and len(self.names) != self.count:
@@ -158,7 +159,7 @@ class Places:
     @cached_property
     def _by_number(self) -> dict[Hashable, int]:
         """The city of each name that reads as a whole number: 7, 7.0, "7" or "007"."""
-        matches = enumerate(map(_WHOLE_NUMBER.fullmatch, map(str, self._keys)))
+        matches = enumerate(map(WHOLE_NUMBER.fullmatch, map(str, self._keys)))
         return _index((int(match[1]), city) for city, match in matches if match)
 
 

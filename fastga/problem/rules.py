@@ -18,7 +18,12 @@ class Rules(NamedTuple):
 
 
 def check_rules(
-    places: Places, costs: Costs, closed: Any, start: Any, end: Any, fixed_edges: Any
+    places: Places,
+    costs: Costs,
+    closed: Any = True,
+    start: Any = None,
+    end: Any = None,
+    fixed_edges: Any = None,
 ) -> Rules:
     """The options as positions, or an error that says why no route can obey them all."""
     if not isinstance(closed, bool | np.bool_):
@@ -32,12 +37,14 @@ def check_rules(
             f"an open path cannot both start and end at {places.label(start)}; "
             "for a round trip use closed=True"
         )
-    if fixed_edges is None:
+    given = [] if costs.fixed_edges is None else [costs.fixed_edges]
+    given += [] if fixed_edges is None else [_edges(places, fixed_edges)]
+    if not given:
         return Rules(bool(closed), start, end, np.empty((0, 2), np.int32))
-    edges = _distinct(_edges(places, fixed_edges), costs.symmetric)
+    edges = _distinct(np.vstack(given), costs.symmetric)
     rules = Rules(bool(closed), start, end, edges)
     _check_satisfiable(rules, places, costs.symmetric)
-    if costs.matrix is not None:
+    if costs.metric is None:
         for a, b in edges[np.isinf(costs.between(edges[:, 0], edges[:, 1]))]:
             raise ValueError(
                 f"the fixed edge from {places.label(a)} to {places.label(b)} "

@@ -26,10 +26,11 @@ class Survey(NamedTuple):
     forbidden: bool  # some cost is infinite
     lowest: float  # of 0 and the finite costs
     highest: float  # likewise
+    missing: bool = False  # some cost is NaN; the other facts then mean nothing
 
 
 def survey(values: np.ndarray, threads: int | None) -> tuple[np.ndarray, Survey]:
-    """A square array as C-contiguous float64, and its facts; an error for NaN or minus infinity."""
+    """A square array as C-contiguous float64, and its facts; an error for minus infinity."""
     most = len(values) // _ROWS_PER_THREAD
     with Team(min(threads or available_cores(), most) if most > 1 else 1) as team:
         matrix = _as_float64(values, team)
@@ -37,10 +38,9 @@ def survey(values: np.ndarray, threads: int | None) -> tuple[np.ndarray, Survey]
         if flags & _ASYMMETRIC:
             flags, lowest, highest = _scan(matrix, team, False)
     if flags & _INVALID:
-        raise _first_invalid(matrix)
-    return matrix, Survey(
-        not flags & _ASYMMETRIC, not flags & _FRACTION, bool(flags & _FORBIDDEN), lowest, highest
-    )
+        _refuse_minus_infinity(matrix)
+    facts = not flags & _ASYMMETRIC, not flags & _FRACTION, bool(flags & _FORBIDDEN)
+    return matrix, Survey(*facts, lowest, highest, missing=bool(flags & _INVALID))
 
 
 def _as_float64(values: np.ndarray, team: Team) -> np.ndarray:
@@ -76,14 +76,12 @@ def _scan(matrix: np.ndarray, team: Team, mirrored: bool) -> tuple[int, float, f
     return int(np.bitwise_or.reduce(flags)), min(lowest), max(highest)
 
 
-def _first_invalid(matrix: np.ndarray) -> RowError:
-    """The error for the first cost off the diagonal that is NaN or minus infinity."""
-    invalid = ~(matrix > -np.inf)
+def _refuse_minus_infinity(matrix: np.ndarray) -> None:
+    invalid = matrix == -np.inf
     np.fill_diagonal(invalid, False)
-    row, column = divmod(int(invalid.argmax()), len(matrix))
-    value = "missing or NaN" if np.isnan(matrix[row, column]) else "-inf"
-    fault = f"the cost in column {column} (from 0) is {value}; use inf to forbid an edge"
-    return RowError(row, fault)
+    if invalid.any():
+        row, column = divmod(int(invalid.argmax()), len(matrix))
+        raise RowError(row, f"the cost in column {column} (from 0) is -inf; use inf to forbid it")
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Zeros in a matrix, or another filler, which may stand for costs that were not given."""
+"""Gaps in a matrix; and zeros, or another filler, that may stand for costs not given."""
 
 import numpy as np
 
@@ -11,6 +11,30 @@ _SAMPLE = 64  # cities whose rows are examined
 # A filled triangle has a zero in every pair. A zero row and a zero column, which turn a tour into
 # a path, put one in at most 5 pairs of 6 when there are four cities or more.
 _DOUBTFUL_SHARE = 0.85
+
+
+def resolve_gaps(costs: np.ndarray, facts: Survey, meaning: str | None) -> np.ndarray:
+    """The matrix with no road for each NaN, or with the cost of the reverse if it is mirrored."""
+    if not facts.missing:
+        return costs
+    gaps = np.isnan(costs)
+    np.fill_diagonal(gaps, True)
+    if meaning is None and len(costs) > 2:
+        lower = np.tri(len(costs), dtype=bool)
+        if gaps[lower].all() != gaps.T[lower].all():
+            raise one_way_question()
+    filled = np.where(gaps, costs.T if meaning == "mirror" else np.inf, costs)
+    filled[np.isnan(filled)] = np.inf
+    np.fill_diagonal(filled, 0)
+    return filled
+
+
+def one_way_question() -> ValueError:
+    return ValueError(
+        "this matrix has costs in one triangle only: say what that means with zeros= in Problem "
+        "or read (--zeros): 'mirror' if each distance is given once; 'free' if the roads are "
+        "one-way"
+    )
 
 
 def resolve_zeros(costs: np.ndarray, facts: Survey, meaning: str | None) -> np.ndarray:

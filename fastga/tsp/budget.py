@@ -35,6 +35,8 @@ class Request(NamedTuple):
     population: int | None = None
     generations: float = math.inf
     local_only: bool = False
+    whole: bool = False
+    """Whether the points keep neighbours too little together to be partitioned."""
 
 
 class Budget(NamedTuple):
@@ -149,7 +151,7 @@ def _eax(budget: Budget, members: int) -> Plan:
 def _in_regions(plan: Plan, budget: Budget, members: float = 0, cell: float | None = None) -> Plan:
     """The plan, partitioned if there are enough points. More members get wider margins."""
     cell = cell or CELL_NODES[0]
-    if not budget.has_points or budget.nodes <= WHOLE_CELLS * cell:
+    if not budget.has_points or budget.request.whole or budget.nodes <= WHOLE_CELLS * cell:
         return plan
     margin = next(edges for most, edges in MARGINS.items() if members <= most)
     return plan._replace(regions=Regions(cell, margin))

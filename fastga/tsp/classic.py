@@ -21,6 +21,7 @@ from fastga.tsp.classic_chains import Layout, repair, straighten
 POPULATION = 40
 GENERATIONS = 2000  # unless there is a time limit
 MAX_TABULATED = 1000  # points whose distances are worked out once
+MAX_PRICED = 2000  # cities whose costs must be, as the kernels cannot compute them
 
 
 class Tours(Permutation):
@@ -66,6 +67,13 @@ def _costs(problem: Problem) -> tuple[np.ndarray | None, float]:
     n, matrix = len(problem), problem.matrix
     if n == 1:
         return np.zeros((1, 1)), math.inf
+    if matrix is None and (problem.metric not in METRICS or problem.strokes):
+        if n > MAX_PRICED:
+            raise ValueError(
+                f'method="classic" needs a full matrix of these costs, and so takes at most '
+                f"{MAX_PRICED:,} cities, not {n:,}; use the default method"
+            )
+        matrix = problem.tabulated().matrix
     if matrix is None:
         assert problem.points is not None and problem.metric is not None
         small = n <= MAX_TABULATED

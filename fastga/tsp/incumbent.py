@@ -25,7 +25,7 @@ class Incumbent:
 
     def offer(self, tour: Ints) -> None:
         """Keep a route that obeys the problem, if it is the shortest yet."""
-        length = self.problem.length(tour)
+        length = self.problem.length_of(tour)
         if length < self.length or not len(self.tour):
             self.tour, self.length = tour, length
 

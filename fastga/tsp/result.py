@@ -32,6 +32,16 @@ class Result:
         names = self.problem.names
         return None if names is None else [names[city] for city in self.tour.tolist()]
 
+    @property
+    def path(self) -> list[Hashable] | None:
+        """On a road network, every node along the route, and the first again if it is closed."""
+        return self.problem.junctions(self.tour)
+
+    @property
+    def strokes(self) -> list[NDArray[np.float64]] | None:
+        """A drawing's polylines in the order of drawing, each turned as it is to be drawn."""
+        return self.problem.drawing(self.tour)
+
     def plot(self, ax: Any = None) -> Any:
         """Draw the tour, or the convergence if the cities have no places. Returns the Axes."""
         from fastga import plot
@@ -41,7 +51,7 @@ class Result:
     def __repr__(self) -> str:
         route = "Tour" if self.problem.closed else "Path"
         length = f"{self.length}" if isinstance(self.length, int) else f"{self.length:.10g}"
-        unit = " km" if self.problem.metric == "haversine" else ""
+        unit = f" {self.problem.unit}" if self.problem.unit and self.problem.metric != "GEO" else ""
         return (
             f"{route} of {len(self.tour):,} {'city' if len(self.tour) == 1 else 'cities'}: "
             f"length {length}{unit} in {self.seconds:.3g} s by {self.method} ({self.stop_reason})"

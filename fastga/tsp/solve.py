@@ -11,6 +11,7 @@ import numpy as np
 from fastga import checks
 from fastga.problem import Problem
 from fastga.problem.connectivity import check_connected
+from fastga.problem.kinds import Metric
 from fastga.run import Monitor, Status
 from fastga.tsp.budget import Request
 from fastga.tsp.inputs import as_problem
@@ -26,7 +27,7 @@ def solve(
     source: Any = None,
     *,
     matrix: Any = None,
-    metric: str | None = None,
+    metric: Metric | None = None,
     closed: bool | None = None,
     start: Hashable = None,
     end: Hashable = None,
@@ -50,10 +51,13 @@ def solve(
 ) -> Result:
     """Find a short tour through points, a file or a Problem, or over a `matrix` of costs.
 
+    Given both, the matrix has the costs of those stops. `Problem` also takes graphs and drawings.
+
     >>> solve([(0, 0), (0, 3), (4, 0), (4, 3)]).length
     14.0
 
-    The route: `metric` is "euclidean" (the default), "manhattan", "chebyshev" or "haversine".
+    The route: `metric` is "euclidean" (the default), "manhattan", "chebyshev", "haversine",
+    "cosine", "correlation", or a function of two points.
     `closed=False` asks for an open path; `start` and `end` pin its ends; `fixed_edges` are kept.
     The result is never worse than an `initial_tour` that obeys those.
 
@@ -103,8 +107,16 @@ def solve(
             tour = solve_classic(problem, monitor, initial, **operators, **sizes)
             tour = orient(problem, tour) if problem.closed else tour
         else:
-            tour = search(problem, monitor, _request(population, generations), initial, executor)
+            tour = _search(problem, monitor, _request(population, generations), initial, executor)
     return conclude(problem, tour, monitor, method)
+
+
+def _search(problem: Problem, *arguments: Any) -> np.ndarray:
+    if not problem.costs.lazy:
+        return search(problem, *arguments)
+    from fastga.tsp.lazy.search import search_lazily
+
+    return search_lazily(problem, *arguments)
 
 
 def _request(population: int | None, generations: int | None) -> Request:
@@ -133,7 +145,7 @@ def improve(
     check_connected(checked)
     initial = checked.check_tour(tour)
     with monitor:
-        improved = search(checked, monitor, Request(local_only=True), initial)
+        improved = _search(checked, monitor, Request(local_only=True), initial)
     return conclude(checked, improved, monitor, "local_search")
 
 
@@ -148,8 +160,8 @@ def conclude(problem: Problem, tour: np.ndarray, monitor: Monitor, method: str) 
         legs = np.flatnonzero(problem.legs(tour) == math.inf)
         a, b = map(problem.places.label, tour.take([legs[0], legs[0] + 1], mode="wrap"))
         raise ValueError(
-            f"no finite tour was found (stopped: {reason}), but none is ruled out: the cities are "
-            f"connected, and each can have its own successor. The best order needs {len(legs):,} "
-            f"of the edges whose cost is inf, such as from {a} to {b}; a longer time_limit may help"
+            f"no finite tour was found (stopped: {reason}), but none is ruled out. The best order "
+            f"needs {len(legs):,} of the edges whose cost is inf or not given, "
+            f"such as from {a} to {b}; a longer time_limit may help"
         )
     return Result(tour, length, monitor.history, monitor.seconds, reason, problem, method)

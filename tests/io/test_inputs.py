@@ -27,6 +27,7 @@ RIGHT = [
     *((f"stops.{kind}", {}, KM) for kind in ("xlsx", "gpx", "kml", "geojson")),
     ("one-cell.csv", {}, KM),
     ("size-line.txt", {}, 482),
+    ("missing-road.csv", {}, 482),
     ("triangle.csv", {}, 482),
     ("pairs.csv", {}, 482),
     ("pairs-by-id.csv", {"costs_in": "distance"}, 482),
@@ -47,7 +48,6 @@ REFUSED = [
     ("house-and-zip.csv", {}, "counts or codes"),
     ("geo-not-angles.tsp", {}, "not angles"),
     ("pairs-by-id.csv", {}, "costs_in.*'distance', 'duration'"),
-    ("missing-road.csv", {}, "line 3: .*missing"),
     ("island.csv", {}, "Farm"),
 ]
 

@@ -132,7 +132,9 @@ def test_one_odd_cost_is_found_anywhere(n, data):
     matrix[column, row] = 0.5
     assert as_problem(matrix=matrix).symmetric
     matrix[row, column] = np.nan
-    with pytest.raises(ValueError, match=f"row {row}: .* column {column} .*NaN"):
+    assert as_problem(matrix=matrix, closed=False).gaps == 1
+    matrix[row, column] = -np.inf
+    with pytest.raises(ValueError, match=f"row {row}: .* column {column} .*-inf"):
         as_problem(matrix=matrix)
 
 
@@ -140,7 +142,7 @@ def test_one_odd_cost_is_found_anywhere(n, data):
     ("options", "message"),
     [
         ({}, "either points or matrix"),
-        ({"source": POINTS, "matrix": ONE_WAY}, "not both"),
+        ({"source": POINTS[:2], "matrix": ONE_WAY}, "2 stops, but the matrix has 3 rows"),
         ({"source": []}, "no cities"),
         ({"source": {}}, "no cities"),
         ({"matrix": np.empty((0, 0))}, "no cities"),
@@ -271,7 +273,7 @@ def test_a_survey_agrees_with_numpy_in_any_layout_and_on_any_threads(n, kind):
         facts = np.array_equal(costs, costs.T), True, np.isinf(others).any(), *extremes
         for view, threads in ((costs, 1), (costs.T, 2), (costs[::-1, ::-1], 2)):
             problem = Problem(matrix=view, threads=threads)
-            assert problem.survey == facts and np.array_equal(problem.matrix, view)
+            assert problem.survey == (*facts, False) and np.array_equal(problem.matrix, view)
             assert problem.matrix.dtype == np.float64 and problem.matrix.flags.c_contiguous
 
 

@@ -214,7 +214,6 @@ def test_tiny_and_spatial_tables(saved, text, points):
         ("x\ty\n1,234\t5\n6\t7\n", "line 2: .*decimal="),
         ("x\ty\n1.234\t5\n6\t7\n", "line 2: .*decimal="),
         ("x;y\n1.234;5\n6;7\n", "line 2: .*decimal="),
-        (LABELLED.replace("8,5", ",5"), "line 3: .*missing"),
         (LABELLED.replace("\nC", "\nE"), "line 4: the label 'E'"),
         (LABELLED.rpartition("D,")[0], "column for 'D', but no row"),
         (LABELLED.replace("8,5", '"8\n8",'), "line 4: column C: .*not a number"),

@@ -11,8 +11,9 @@ import numpy as np
 from fastga.jit import kernel
 from fastga.jit.threads import Team
 from fastga.tsp.engine.arrays import NONE, Floats, Nodes, insert
-from fastga.tsp.engine.graph import BARRED, DIRECTED, Graph, cost, is_dummy
+from fastga.tsp.engine.graph import BARRED, DIRECTED, Graph, cost, has_table, is_dummy
 from fastga.tsp.engine.kdtree import Tree, find_neighbours
+from fastga.tsp.engine.known_scan import offer_known
 from fastga.tsp.engine.matrix_scan import scan_lines, side_of
 from fastga.tsp.engine.tour import wrap
 from fastga.tsp.params import CANDIDATES, DIRECTIONAL_CANDIDATES, DUMMY_SHARE, GEOMETRIC_OVERLAP
@@ -60,6 +61,8 @@ def find_candidates(
     else:
         for inward in (False, True)[: 1 + (graph.kind == DIRECTED)]:
             _offer_from_matrix(graph, n, inward, offers, team, stopped)
+    if has_table(graph) and not stopped():
+        offer_known(graph, n, offers, team, stopped)
     rank_offers(graph, offers[:n], team, stopped)
     if n < len(offers) and not stopped():
         _offer_dummy(graph, offers, n)
@@ -84,8 +87,12 @@ def lacks_geometry(graph: Graph) -> bool:
 
 
 def has_random_neighbourhoods(graph: Graph) -> bool:
-    """Whether a node's two nearest neighbours share few candidates."""
-    pairs = graph.near[graph.near[:: 1 + len(graph.near) // 100, :2]]
+    return share_few_neighbours(graph.near)
+
+
+def share_few_neighbours(near: Nodes) -> bool:
+    """Whether a node's two nearest neighbours share few of their own."""
+    pairs = near[near[:: 1 + len(near) // 100, :2]]
     shared = np.count_nonzero(pairs[:, 0, :, None] == pairs[:, 1, None, :]) / len(pairs)
     return bool(shared < GEOMETRIC_OVERLAP)
 

@@ -7,6 +7,7 @@ import numpy as np
 from fastga.jit import inline, kernel
 from fastga.metrics import embedded_distance
 from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs, Node, Nodes
+from fastga.tsp.engine.known import look_up
 from fastga.tsp.params import CANDIDATES
 
 MATRIX, DIRECTED = -1, -2  # the other kinds of graph are the norms of `metrics.embed`
@@ -30,9 +31,9 @@ class Graph(NamedTuple):
     cap: float
     """Scaled matrix entries are clipped to this."""
     points: Floats
-    """(n, 3) coordinates; unit vectors for HAVERSINE."""
+    """(n, 3) coordinates; unit vectors for HAVERSINE. With a table, they only say what is near."""
     matrix: Floats
-    """The user's own matrix, not a copy."""
+    """The user's own matrix, not a copy; or, if there are points too, a table of `known` costs."""
     city: Ints
     """Each node's row in the matrix. In a DIRECTED graph a city's way in is ~row."""
     penalty: Longs
@@ -72,6 +73,10 @@ def rows_of(graph: Graph) -> Ints:
     return np.maximum(graph.city, ~graph.city)
 
 
+def has_table(graph: Graph) -> bool:
+    return len(graph.points) > 0 and len(graph.matrix) > 0
+
+
 def is_dummy(graph: Graph) -> Flags:
     return (
         np.isnan(graph.points[:, 0]) if len(graph.points) else rows_of(graph) == len(graph.matrix)
@@ -86,7 +91,10 @@ def cost(graph: Graph, a: Node, b: Node) -> int:
             if (i < 0) == (j < 0):
                 return BARRED
             i, j = max(i, j), ~min(i, j)
-        entry = graph.matrix[i, j] if i != j and max(i, j) < len(graph.matrix) else 0.0
+        if i != j and max(i, j) < len(graph.matrix):  # never so for a table, which has one row
+            entry = graph.matrix[i, j]
+        else:
+            entry = look_up(graph.matrix, i, j) if len(graph.points) else 0.0
         return int(min(entry * graph.scale, graph.cap)) + graph.penalty[a] + graph.penalty[b]
     points = graph.points
     dx = points[a, 0] - points[b, 0]

@@ -14,7 +14,7 @@ from fastga.tsp.params import TYPICAL_EDGE_UNITS
 LONGEST_TOUR = 2.0**56  # with penalties and the sums in a move, this stays well short of BARRED
 
 
-def _scale(units: float, size: float) -> float:
+def power_of_two(units: float, size: float) -> float:
     """The largest power of two, which scales floats exactly, that keeps `size` within `units`."""
     if size == 0:
         return 1.0
@@ -27,13 +27,13 @@ def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, fl
     cap, rounded = LONGEST_TOUR / (len(points) + 1), METRICS[metric].rounding != Rounding.NONE
     fields = {"kind": int(norm), "scale": 1.0, "bias": bias, "cap": cap}
     if norm == Norm.HAVERSINE:
-        unit = 1.0 if rounded else _scale(cap, math.pi * scale)
+        unit = 1.0 if rounded else power_of_two(cap, math.pi * scale)
         return fields | {"scale": scale * unit}, points, unit
     sample = np.sort(points[:: 1 + len(points) // 64], axis=0)
     offsets = points - sample[len(sample) // 2]
     longest = 2 * float(np.abs(offsets).sum())  # no tour is longer than trips out and back
     exact = rounded and longest < LONGEST_TOUR
-    unit, placed = 1.0 if exact else _scale(LONGEST_TOUR, longest), np.zeros((len(points), 3))
+    unit, placed = 1.0 if exact else power_of_two(LONGEST_TOUR, longest), np.zeros((len(points), 3))
     np.multiply(points if exact else offsets, scale * unit, out=placed[:, : points.shape[1]])
     return fields, placed, unit
 
@@ -59,11 +59,13 @@ def matrix_costs(
     lowest, highest = facts.lowest, facts.highest
     top = max(min(highest, ceiling or math.inf), -lowest)
     room = cap / (2 * len(matrix))
-    scale = _scale(room if facts.forbidden or top < highest else cap, top)
+    scale = power_of_two(room if facts.forbidden or top < highest else cap, top)
     finer = (
-        _scale(TYPICAL_EDGE_UNITS, min(_typical_edge(matrix), highest)) if ceiling is None else 0.0
+        power_of_two(TYPICAL_EDGE_UNITS, min(_typical_edge(matrix), highest))
+        if ceiling is None
+        else 0.0
     )
-    finer = min(finer, _scale(room, lowest) if lowest else math.inf)
+    finer = min(finer, power_of_two(room, lowest) if lowest else math.inf)
     kind = kinds.MATRIX if facts.symmetric else kinds.DIRECTED
     fields = {"kind": kind, "scale": max(scale, finer), "bias": 0.0, "cap": cap}
     return fields, room / finer if finer > scale else math.inf

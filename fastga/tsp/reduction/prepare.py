@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from fastga.jit.threads import Team
-from fastga.tsp.engine.candidates import find_candidates, rank_offers
-from fastga.tsp.engine.graph import DIRECTED, MATRIX, Graph
+from fastga.tsp.engine.candidates import find_candidates, has_random_neighbourhoods, rank_offers
+from fastga.tsp.engine.graph import DIRECTED, MATRIX, Graph, has_table
 from fastga.tsp.engine.kdtree import Tree
 from fastga.tsp.reduction.assignment import assign
 from fastga.tsp.reduction.penalties import degree_penalties, has_hubs
@@ -23,14 +23,18 @@ def prepare_graph(
     def late() -> bool:
         return stopped() or hurried()
 
-    if graph.kind != DIRECTED:
+    kind = None if has_table(graph) else graph.kind  # an assignment reads whole rows
+    if kind != DIRECTED:
         find_candidates(graph, tree, team, stopped)
-    if graph.kind == DIRECTED or (graph.kind == MATRIX and not late() and has_hubs(graph)):
+    if kind == DIRECTED or (kind == MATRIX and not late() and has_hubs(graph)):
         graph = assign(graph, stopped, hurried)
         find_candidates(graph, tree, team, stopped)
-    if graph.kind == DIRECTED and not late() and add_potentials(graph, late):
+    if kind == DIRECTED and not late() and add_potentials(graph, late):
         find_candidates(graph, tree, team, stopped)
     if not stopped() and (amounts := degree_penalties(graph, stopped)) is not None:
         graph.penalty[:] = amounts
-        rank_offers(graph, graph.near, team, stopped)
+        if has_table(graph) and has_random_neighbourhoods(graph) and not late():
+            find_candidates(graph, tree, team, stopped)
+        else:
+            rank_offers(graph, graph.near, team, stopped)
     return graph

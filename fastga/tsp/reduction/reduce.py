@@ -9,8 +9,6 @@ import numpy as np
 from fastga.jit import kernel
 from fastga.jit.compiling import clock
 from fastga.jit.threads import Team
-from fastga.limits import require_memory
-from fastga.ops.distances import distance_matrix
 from fastga.problem import Problem
 from fastga.problem.connectivity import path_components
 from fastga.tsp.engine.arrays import NONE, Floats, Ints, Nodes
@@ -18,11 +16,10 @@ from fastga.tsp.engine.graph import Graph, new_candidates, take_nodes, tour_cost
 from fastga.tsp.engine.kdtree import Tree, grow, new_tree
 from fastga.tsp.engine.patching import first_order
 from fastga.tsp.reduction.costs import matrix_costs, point_costs
+from fastga.tsp.reduction.guesses import GuessedCosts
 from fastga.tsp.reduction.prepare import prepare_graph
 from fastga.tsp.reduction.routes import orient, places
 from fastga.tsp.reduction.stops import Stops
-
-MAX_HIGH_DIMENSIONAL = 20_000  # points with more than three coordinates, which need a matrix
 
 
 @kernel
@@ -34,8 +31,11 @@ def _expand(order: Nodes, mate: Nodes, runs: Ints, cities: Ints, tour: Ints) -> 
             mate[node] == order[p + 1 if p + 1 < n else 0] and count < len(tour)
         ):
             first, last = runs[node, 0], runs[node, 1]
-            for i in range(abs(last - first) + 1):
-                tour[count + i] = cities[first + i if first < last else first - i]
+            if first == last:  # as most are, and the loop takes long to set up
+                tour[count] = cities[first]
+            else:
+                for i in range(abs(last - first) + 1):
+                    tour[count + i] = cities[first + i if first < last else first - i]
             count += abs(last - first) + 1
 
 
@@ -128,17 +128,22 @@ class Reduction:
     def _price(self, city: Ints, mate: Nodes, ceiling: float | None) -> Graph:
         problem, penalty = self.problem, np.zeros(len(city), np.int64)
         points: Floats = np.empty((0, 3))
-        priced = _within_three_dimensions(problem)
-        if (matrix := priced.matrix) is None:
-            assert problem.points is not None and problem.metric is not None
-            fields, placed, self.unit = point_costs(problem.points, problem.metric)
-            points, matrix = np.take(placed, city, axis=0, mode="clip"), np.empty((0, 0))
-            points[city == len(problem)] = np.nan
+        costs = problem.tabulated().costs if problem.costs.lazy else problem.costs
+        if costs.matrix is not None:
+            assert costs.survey is not None
+            fields, self.clipped_above = matrix_costs(costs.matrix, costs.survey, ceiling)
+            matrix, self.unit = costs.matrix, fields["scale"]
         else:
-            assert priced.survey is not None
-            fields, self.clipped_above = matrix_costs(matrix, priced.survey, ceiling)
-            self.unit = fields["scale"]
-            city = city if problem.symmetric else np.where(self._is_tail, city, ~city)
+            if isinstance(costs, GuessedCosts):
+                matrix, fields, placed = costs.table, costs.fields(), costs.points
+                self.unit = fields["scale"]
+            else:
+                assert problem.points is not None and problem.metric is not None
+                fields, placed, self.unit = point_costs(problem.points, problem.metric)
+                matrix = np.empty((0, 0))
+            points = np.take(placed, city, axis=0, mode="clip")
+            points[city == len(problem)] = np.nan
+        city = city if problem.symmetric else np.where(self._is_tail, city, ~city)
         near, near_cost = new_candidates(len(city))
         return Graph(
             points=points,
@@ -162,17 +167,3 @@ class Reduction:
             mate[paired] = number[mate[paired]]
         self._runs, self._is_tail = self._runs.take(source, axis=0), self._is_tail[source]
         self.graph = take_nodes(graph, source, mate)
-
-
-def _within_three_dimensions(problem: Problem) -> Problem:
-    """The problem itself or, if its points have too many coordinates, their distances."""
-    points, metric = problem.points, problem.metric
-    if points is None or metric is None or points.shape[1] <= 3:
-        return problem
-    if len(points) > MAX_HIGH_DIMENSIONAL:
-        raise ValueError(
-            f"points with more than 3 coordinates are limited to {MAX_HIGH_DIMENSIONAL:,}; "
-            f"these are {len(points):,} with {points.shape[1]}"
-        )
-    require_memory(8 * len(points) ** 2, f"the distances among {len(points):,} points")
-    return Problem(matrix=distance_matrix(points, metric), zeros="free", threads=1)

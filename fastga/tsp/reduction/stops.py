@@ -32,7 +32,7 @@ class Stops(NamedTuple):
 def _gather_duplicates(problem: Problem, free: Ints) -> tuple[Ints, Flags]:
     """The free cities with those at one point together, and which of them open a stop."""
     opens = np.ones(len(free), np.bool_)
-    if problem.points is None or problem.metric is None or len(free) < 2:
+    if problem.points is None or problem.metric not in METRICS or len(free) < 2:
         return free, opens
     points = problem.points if len(free) == len(problem) else problem.points[free]
     bits = (points + 0.0).view(np.uint64)
@@ -59,6 +59,6 @@ def find_stops(problem: Problem) -> Stops:
         lone = slice(joined, total - dummy_is_alone)
         cities[lone], opens[lone] = _gather_duplicates(problem, cities[lone])
     bounds = np.flatnonzero(opens).astype(np.int32)
-    rounded = problem.metric is not None and METRICS[problem.metric].rounding != Rounding.NONE
+    rounded = problem.metric in METRICS and METRICS[problem.metric].rounding != Rounding.NONE
     lossless = len(bounds) == unmerged or not rounded
     return Stops(cities, bounds, (bounds[:-1] < joined) | (not problem.symmetric), lossless)

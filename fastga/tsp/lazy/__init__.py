@@ -1,0 +1,1 @@
+"""Costs that are learnt lazily: sparse matrices, road networks, functions, long vectors."""

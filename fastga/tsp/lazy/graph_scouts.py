@@ -1,0 +1,122 @@
+"""The scouts of road networks and of sparse matrices."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import depth_first_order, dijkstra, minimum_spanning_tree
+
+from fastga.problem.dijkstra import fill_nearest, new_search
+from fastga.problem.roads import RoadCosts
+from fastga.problem.sparse import SparseCosts, arcs, cheapest_arcs
+from fastga.tsp.engine.arrays import Floats, Ints
+from fastga.tsp.lazy.ledger import Ledger
+from fastga.tsp.lazy.params import TABULATED_CITIES, TABULATED_JUNCTIONS
+from fastga.tsp.lazy.scouts import Pairs, Scout, Stopped
+
+
+class RoadScout(Scout):
+    bounding = True
+
+    def __init__(self, ledger: Ledger, costs: RoadCosts) -> None:
+        super().__init__(ledger)
+        self._costs, self._junctions = costs, costs.junctions[ledger.cities]
+        self.tabulated = min(TABULATED_CITIES, TABULATED_JUNCTIONS // costs.roads.shape[0])
+
+    @cached_property
+    def _ways(self) -> list[Any]:
+        """The roads and, if any is one-way, the same turned round."""
+        roads = self._costs.roads
+        return [roads] if self._costs.symmetric else [roads, roads.T.tocsr()]
+
+    @cached_property
+    def _tree(self) -> Any:
+        """A spanning tree of the cities, over roads taken as two-way (Mehlhorn 1988).
+
+        Each junction belongs to its nearest city, and a road between two cities' junctions links
+        those cities.
+        """
+        roads, junctions = self._costs.roads, self._junctions
+        distance, _, source = dijkstra(
+            roads, self._costs.symmetric, np.unique(junctions), True, min_only=True
+        )
+        city = np.empty(roads.shape[0], np.int32)
+        city[junctions] = self.cities
+        a, b, lengths = arcs(roads)
+        border = np.flatnonzero(source[a] != source[b])
+        a, b, lengths = a[border], b[border], lengths[border]
+        return _spanning_tree(
+            np.append(city[source[a]], self.cities),
+            np.append(city[source[b]], city[junctions]),
+            np.append(distance[a] + lengths + distance[b], np.zeros(len(junctions))),
+            len(junctions),
+        )
+
+    def rough_order(self) -> Ints:
+        order = _walk(self._tree)
+        return order[self._costs.components[self.ledger.cities[order]].argsort(kind="stable")]
+
+    def distances(self, city: int, stopped: Stopped = bool) -> Floats:
+        """Over roads taken as two-way, which makes them lower bounds in both directions."""
+        costs = self._costs
+        return dijkstra(costs.roads, costs.symmetric, self._junctions[city])[self._junctions]
+
+    def neighbours(self, cities: Ints, count: int, stopped: Stopped) -> Pairs:
+        pairs = [self._nearest(roads, cities, count, stopped) for roads in self._ways]
+        pairs[1:] = [(b, a) for a, b in pairs[1:]]
+        a, b = np.hstack(pairs)
+        return a, b
+
+    def _nearest(self, roads: Any, cities: Ints, count: int, stopped: Stopped) -> Pairs:
+        sources, team = self._junctions[cities], self.ledger.team
+        wanted, city = np.zeros(roads.shape[0], np.int32), np.empty(roads.shape[0], np.int32)
+        wanted[sources], city[sources] = 1, cities
+        near = np.full((len(cities), min(count + 1, int(wanted.sum()))), -1, np.int32)
+
+        def search_some(first: int, end: int, member: int) -> None:
+            search = new_search(roads)
+            while first < end and not stopped():
+                first += fill_nearest(search, sources[first:end], wanted, near[first:end])
+
+        team.share_range(search_some, len(cities), 1 + len(cities) // team.size, stopped)
+        return cities.repeat(near.shape[1])[near.ravel() >= 0], city[near[near >= 0]]
+
+    def survey(self, stopped: Stopped, late: Stopped) -> None:
+        super().survey(stopped, late)
+        a, b, _ = arcs(self._tree)  # which join groups that are far apart
+        self.ledger.learn(np.append(a, b), np.append(b, a), late)
+
+
+class SparseScout(Scout):
+    """A pair that is absent is guessed to cost more the farther apart its cities are.
+
+    So the search draws the ends of such edges together, until a road can join them.
+    """
+
+    complete, tabulated = True, 0
+
+    def __init__(self, ledger: Ledger, costs: SparseCosts) -> None:
+        super().__init__(ledger)
+        self._roads = costs.roads.copy()
+        self._roads.data -= self._roads.data.min()
+        self._roads.data += np.median(self._roads.data) or self._roads.data.mean() or 1.0
+
+    def rough_order(self) -> Ints:
+        return self.cities
+
+    def distances(self, city: int, stopped: Stopped = bool) -> Floats:
+        return dijkstra(self._roads, self.ledger.symmetric, [city])[0]
+
+    def survey(self, stopped: Stopped, late: Stopped) -> None:
+        self.ledger.learn(*arcs(self._roads)[:2], stopped)
+
+
+def _spanning_tree(a: Ints, b: Ints, lengths: Floats, n: int) -> Any:
+    ranks = 1.0 + lengths.argsort(kind="stable").argsort()  # SciPy drops a link of length 0
+    return csr_array(minimum_spanning_tree(cheapest_arcs(a, b, ranks, n)))
+
+
+def _walk(tree: Any) -> Ints:
+    """The cities in depth-first order, which is at most twice as long as their spanning tree."""
+    return depth_first_order(tree, 0, directed=False, return_predecessors=False).astype(np.int32)

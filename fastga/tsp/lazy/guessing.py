@@ -1,0 +1,98 @@
+"""From the pairs that are priced to the costs that a round searches on, and back."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fastga.tsp.engine.arrays import Ints
+from fastga.tsp.engine.candidates import share_few_neighbours
+from fastga.tsp.engine.known import new_table
+from fastga.tsp.lazy.nearest import by_locality, sketch
+from fastga.tsp.lazy.params import (
+    ABSENT_STRETCH,
+    END_NEIGHBOURS,
+    FORBIDDEN_FACTOR,
+    LOCAL_SHARE,
+    NEIGHBOURS,
+    OFFSET_QUANTILE,
+)
+from fastga.tsp.lazy.scouts import Scout
+from fastga.tsp.params import CANDIDATES, SLIGHT_ASYMMETRY
+from fastga.tsp.reduction.guesses import GuessedCosts
+
+
+class Guesser:
+    """What the settled pairs say. Costs count from the lowest, which changes all tours alike."""
+
+    def __init__(self, scout: Scout) -> None:
+        self.scout, self.ledger = scout, scout.ledger
+        self._near, prices = self.ledger.nearest(NEIGHBOURS)
+        known = prices < np.inf
+        self._lowest = float(prices[known].min()) if known.any() else 0.0
+        self._radii = np.where(known, prices - self._lowest, 0).max(axis=1)
+        positive = self._radii[self._radii > 0]
+        self._typical = float(np.median(positive)) if len(positive) else 1.0
+        self._radii[~known[:, 0]] = self._typical
+        self._points = sketch(scout.landmarks.__getitem__, scout.cities)
+
+    def costs(self, stretch: float, offset: float, symmetric: bool) -> GuessedCosts:
+        """Each guess is multiplied by `stretch`, and `offset` is added to it."""
+        scout, (a, b, costs) = self.scout, self.ledger.pairs()
+        costs, finite, radii = costs - self._lowest, costs < np.inf, self._radii
+        dearest = max(costs[finite].max(initial=0), self._typical)
+        if scout.complete:
+            stretch, offset, radii = ABSENT_STRETCH, offset + FORBIDDEN_FACTOR * dearest, 0 * radii
+            forbidden, a, b, costs = offset, a[finite], b[finite], costs[finite]
+        else:
+            forbidden = FORBIDDEN_FACTOR * (dearest + offset + np.ptp(scout.landmarks))
+        pairs, landmarks = (a, b, costs.clip(max=forbidden)), stretch * scout.landmarks
+        table = new_table(pairs, symmetric, landmarks, stretch * radii, offset, forbidden)
+        return GuessedCosts(table, self._points, symmetric, self._typical)
+
+    def learn(
+        self, a: Ints, b: Ints, searched: GuessedCosts, stopped: Callable[[], bool]
+    ) -> tuple[int, float]:
+        """Price the edges of a round's tour, and those that could replace its long ones.
+
+        Returns how many of its edges were guesses, and the amount by which those fell short.
+        """
+        ledger, guessed = self.ledger, ~self.ledger.is_settled(a, b)
+        costs = ledger.price(a, b, stopped) - self._lowest
+        if self.scout.complete:
+            return int(np.isinf(costs).sum()), 0.0
+        guesses = searched.between(a[guessed], b[guessed])
+        errors = np.where(costs[guessed] < np.inf, costs[guessed] - guesses, 3 * guesses)
+        long = guessed | (costs > np.maximum(self._radii[a], self._radii[b]))
+        a, b = a[long], b[long]
+        if len(a) and not stopped():
+            ends = np.union1d(a, b)
+            ledger.learn(*self.scout.neighbours(ends, END_NEIGHBOURS, stopped), stopped)
+            # A long edge between two groups may be shorter from a neighbour of either end.
+            near_a, near_b = (self._near[end, :END_NEIGHBOURS].ravel() for end in (a, b))
+            a, b = a.repeat(END_NEIGHBOURS), b.repeat(END_NEIGHBOURS)
+            ledger.learn(np.append(a, near_a), np.append(near_b, b), stopped)
+        shortfall = np.quantile(errors, OFFSET_QUANTILE) if len(errors) else 0.0
+        return len(errors), max(0.0, float(shortfall))
+
+    def is_local(self) -> bool:
+        """Whether the points keep most neighbours together, as a partition needs."""
+        n = len(self._points)
+        cell = np.empty(n, np.int64)
+        cell[by_locality(self._points, self.ledger.team)] = 16 * np.arange(n) // n
+        return bool((cell[self._near] == cell[:, None]).mean() >= LOCAL_SHARE)
+
+    def lacks_geometry(self) -> bool:
+        return share_few_neighbours(self._near[:, :CANDIDATES])
+
+    def is_nearly_symmetric(self) -> bool:
+        """Whether costs are directed, but most short edges cost about the same both ways."""
+        if self.ledger.symmetric or self.scout.complete:
+            return False
+        cities, near = self.scout.cities[:: 1 + len(self._near) // 1000], self._near[:, :5]
+        a, b, book = cities.repeat(5), near[cities].ravel(), self.ledger.settled
+        there, back = (
+            book.find(self.ledger.keys(*pair)).reshape(-1, 5) for pair in ((a, b), (b, a))
+        )
+        with np.errstate(invalid="ignore"):
+            slight = np.abs(there - back).sum(axis=1) < SLIGHT_ASYMMETRY * np.abs(there).sum(axis=1)
+        return bool(slight.mean() >= 0.5)

@@ -1,0 +1,49 @@
+"""The tuned numbers of the lazy search, with what each trades.
+
+They were set on the instances of `python -m benchmarks.costs`.
+"""
+
+import math
+from typing import Final
+
+# When to price every pair
+
+FEW_CITIES: Final = 64  # always: learning would price most pairs anyway
+TABULATED_CITIES: Final = 2000  # if that is cheap: 32 MB against the chance of a missed edge
+TABULATED_CALLS: Final = 500  # cities, for a plain Python function
+TABULATED_JUNCTIONS: Final = 30_000_000  # cities times junctions
+TABULATING_SHARE: Final = 0.4  # of a time limit, at most
+SCANNED_CITIES: Final = 5000  # at most, for a function whose neighbours cannot be found otherwise
+LEAST_RECALL: Final = 0.5  # of the true nearest, below which all pairs are scanned
+
+# Finding neighbours
+
+NEIGHBOURS: Final = 16  # priced for each city: missed edges against set-up and memory
+DESCENT_NEIGHBOURS: Final = 10  # whose own neighbours are tried: recall against calls
+DESCENT_PAIRS: Final = 75  # for each city, after which no round of that starts
+END_NEIGHBOURS: Final = 8  # among the ends of long edges: the order of groups against time
+BLOCK_ROWS: Final = 1600  # at most, in a matrix product: its speed against memory and latency
+BLOCK_PRODUCTS: Final = 1e9  # multiplications in one, at most
+ROW_PRODUCTS: Final = 4e7  # for each row, over all blocks: recall against time
+QUIET_SHARE: Final = 0.001  # of the neighbours change in a sweep that was not worth its time
+UNCHOSEN_SHARE: Final = 0.02  # of the rows are nobody's neighbour if there are hubs
+
+# Shares of a time limit by which each step of the set-up ends: knowledge against time to search
+
+LANDMARK_SHARE: Final = 0.15
+NEIGHBOUR_SHARE: Final = 0.45
+EXPLORING_SHARE: Final = 0.3
+
+# Rounds
+
+EXPLORING_ROUNDS: Final = 4  # at most, before the main one: long edges known against time
+MENDING_ROUNDS: Final = 4  # at most, after it
+STRETCH: Final = 1.25  # of guesses in the main round: unpriced edges tried against bad surprises
+OFFSET_QUANTILE: Final = 0.75  # of the amounts by which guesses fell short is added to all guesses
+FORBIDDEN_FACTOR: Final = 100  # times the dearest cost: a legal tour against resolution
+ABSENT_STRETCH: Final = 4.0  # draws the ends of absent pairs together, at the price of real costs
+LOCAL_SHARE: Final = 0.6  # of the neighbours lie in one sixteenth of the points, to use regions
+# With no limit, for up to so many cities: time against excess. None is the default; 0, no EAX.
+POPULATIONS: Final = {8000: None, 50_000: 96, math.inf: 48}
+SLOW_POPULATIONS: Final = {4000: None, 12_000: 48, 40_000: 16, math.inf: 0}  # without geometry
+DIRECTED_POPULATIONS: Final = {4000: None, 12_000: 64, 40_000: 32, math.inf: 16}
