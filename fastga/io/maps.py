@@ -3,7 +3,8 @@
 import html
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from json.encoder import encode_basestring
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str)
 def format_geojson(problem: Problem, routes: Sequence[Route]) -> str:
     """Each route as a line, followed by its stops as points."""
     everywhere, features = lon_lat(problem), []
+    names = list(map(encode_basestring, map(str, problem.names or ())))
     for route in routes:
         path = everywhere.take(route.path, 0)
         places = [f"[{x!r},{y!r}]" for x, y in zip(*path.T.tolist(), strict=True)]
@@ -26,7 +28,7 @@ def format_geojson(problem: Problem, routes: Sequence[Route]) -> str:
         features += (
             f'{{"type":"Feature","properties":{{{properties}}},'
             f'"geometry":{{"type":"Point","coordinates":{place}}}}}'
-            for properties, place in zip(_properties(problem, route), places, strict=False)
+            for properties, place in zip(_properties(route, names), places, strict=False)
         )
     return '{"type":"FeatureCollection","features":[\n' + ",\n".join(features) + "\n]}\n"
 
@@ -35,14 +37,13 @@ def format_gpx(problem: Problem, routes: Sequence[Route]) -> str:
     """A route for each. A closed one ends with its first stop again."""
     everywhere = lon_lat(problem)
     everywhere[everywhere[:, 0] > 180 - 1e-9, 0] = -180  # GPX longitudes are below 180, rounded too
-    names = _xml_texts(problem.names or range(len(problem)))
+    names = np.array(_xml_texts(problem.names or range(len(problem))), object)
     parts = []
     for route in sorted(routes, key=lambda route: route.legs is not None):  # waypoints come first
         tag, path = "wpt" if route.legs is None else "rtept", route.path
-        stops = "".join(  # with no exponents
-            f'<{tag} lat="{lat:.9f}" lon="{lon:.9f}"><name>{names[city]}</name></{tag}>\n'
-            for lon, lat, city in zip(*everywhere[path].T.tolist(), path.tolist(), strict=True)
-        )
+        line = f'<{tag} lat="%.9f" lon="%.9f"><name>%s</name></{tag}>\n'  # with no exponents
+        fields = np.column_stack([everywhere[path, ::-1].astype(object), names[path]])
+        stops = line * len(path) % tuple(fields.ravel().tolist())
         name = route.name or problem.name
         title = f"<name>{_xml_texts([name])[0]}</name>\n" if name else ""
         parts.append(stops if route.legs is None else f"<rte>\n{title}{stops}</rte>\n")
@@ -61,18 +62,16 @@ def _xml_texts(values: Sequence[object]) -> list[str]:
     return [html.escape(xml_safe(text), quote=False) for text in texts]
 
 
-def _properties(problem: Problem, route: Route) -> list[str]:
-    """The members of each stop's JSON object."""
+def _properties(route: Route, names: list[str]) -> list[str]:
+    """The members of each stop's JSON object. The cities' `names` are JSON already."""
     cities = route.stops.tolist()
-    stops = zip(route.numbers, cities, strict=True)
-    members = [f'"stop":{"null" if k is None else k},"city":{city}' for k, city in stops]
-    columns = {"route": [route.name] * len(cities)} if route.name else {}
-    if names := problem.names:
-        columns["name"] = [str(names[city]) for city in cities]
-    for heading, values in {**columns, **route.columns}.items():
-        key, texts = _json(heading), map(_json, values)
-        members = [f"{start},{key}:{text}" for start, text in zip(members, texts, strict=True)]
-    return members
+    numbers = ["null"] * len(cities) if route.legs is None else route.numbers
+    columns: dict[str, Iterable[object]] = {"stop": numbers, "city": cities}
+    columns |= {"route": [_json(route.name)] * len(cities)} if route.name else {}
+    columns |= {"name": map(names.__getitem__, cities)} if names else {}
+    columns |= {heading: map(_json, values) for heading, values in route.columns.items()}
+    members = ",".join(f"{_json(heading).replace('%', '%%')}:%s" for heading in columns)
+    return list(map(members.__mod__, zip(*columns.values(), strict=True)))
 
 
 def _line(problem: Problem, route: Route, path: np.ndarray, places: list[str]) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from fastga.checks import RowError
 from fastga.problem.columns import Sample, are_pairs, choose_part
 from fastga.problem.headings import end_columns, find_axes, has_coordinates, is_id
+from fastga.problem.labels import label_key
 
 
 class Pairs(NamedTuple):
@@ -53,13 +54,14 @@ def pair_matrix(
     origins: Sequence[Hashable], destinations: Sequence[Hashable], costs: Any, zeros: str | None
 ) -> tuple[Any, tuple[Hashable, ...]]:
     """A sparse matrix, and the places' names. A pair whose cost is NaN has no road."""
-    names = list(dict.fromkeys(itertools.chain(*zip(origins, destinations, strict=True))))
-    if "" in names:
+    spellings = dict.fromkeys(
+        itertools.chain.from_iterable(zip(origins, destinations, strict=True))
+    )
+    if "" in spellings:
         row = min(ends.index("") for ends in (origins, destinations) if "" in ends)
         raise RowError(row, "the origin or the destination is empty")
-    if all(str(name).isdecimal() for name in names):
-        names.sort(key=lambda name: float(str(name)))
-    n, city = len(names), dict(zip(names, itertools.count())).__getitem__
+    names, cities = _places(list(spellings), origins, destinations)
+    n, city = len(names), cities.__getitem__
     a, b = (np.fromiter(map(city, ends), np.int64, len(ends)) for ends in (origins, destinations))
     costs = np.where(np.isnan(costs), np.inf, costs)
     keys, first, same = np.unique(a * n + b, return_index=True, return_inverse=True)
@@ -76,6 +78,29 @@ def pair_matrix(
     np.fill_diagonal(dense, 0)
     dense[a[road], b[road]] = costs[road]
     return dense, tuple(names)
+
+
+def _places(
+    spellings: list[Hashable], origins: Sequence[Hashable], destinations: Sequence[Hashable]
+) -> tuple[list[Hashable], dict[Hashable, int]]:
+    """Each place's name, and the place of each spelling. Numbered places are put in order.
+
+    Case counts in a code such as "aZ3", and in a table with a row from "a" to "A".
+    """
+    if all(str(name).isdecimal() for name in spellings):
+        spellings.sort(key=lambda name: float(str(name)))
+    texts = {name: str(name) for name in spellings}
+    keys = {
+        name: t if t.isalnum() and not t.isalpha() else label_key(t) for name, t in texts.items()
+    }
+    pairs = zip(origins, destinations, strict=True)
+    if len(set(keys.values())) < len(keys) and any(a != b and keys[a] == keys[b] for a, b in pairs):
+        keys = texts
+    firsts: dict[str, Hashable] = {}
+    for name, key in keys.items():
+        firsts.setdefault(key, name)
+    positions = dict(zip(firsts, itertools.count()))
+    return list(firsts.values()), {name: positions[key] for name, key in keys.items()}
 
 
 def _is_two_way(n: int, a: np.ndarray, b: np.ndarray, lone: np.ndarray) -> bool:

@@ -55,6 +55,15 @@ def test_pairs_of_bare_numbers_could_be_points(saved):
     assert len(read(saved(many), matrix=True)) == 400
 
 
+def test_the_case_of_a_name_counts_only_where_it_must(saved):
+    for rows, names in [
+        ("Inn,Mill,1\nmill,INN,2", ("Inn", "Mill")),
+        ("a,A,1\nA,a,2", ("a", "A")),
+        ("x1,B,1\nB,X1,2", ("x1", "B", "X1")),
+    ]:
+        assert read(saved(f"from,to,cost\n{rows}")).names == names
+
+
 def test_opening_hours_are_no_pairs(saved):
     assert read(saved("from,to,x,y\n8,12,0,0\n8,9,1,1\n9,12,2,2\n")).matrix is None
 
@@ -115,6 +124,7 @@ def test_triangles(saved, upper, diagonal, labels, delimiter, above):
         ",A,B,C\nB,1\nC,2,4\nD,3,5,6",
         ",B,C,D\nA,1,2,3\nB,4,5\nC,6",
         "A,B,C,D\n1,2,3\n4,5\n6",
+        "Chart,2024\n\nA,here,0\nB,,1,0.0\nC,far,2,4,7\nD,near,3,5,6,0",
         "A,B,C,D\n0\n1,0\n2,4,0\n3,5,6,0",
         "A,here,0,,,\nB,there,1,0,,\nC,far,2,4,0,\nD,near,3,5,6,0",
         "A,here,0,1,2,3\nB,there,,0,4,5\nC,far,,,0,6\nD,near,,,,0",
@@ -124,6 +134,10 @@ def test_triangles_with_headers_or_padding(saved, text):
     problem = read(saved(text))
     assert problem.names == tuple("ABCD")
     assert problem.matrix.tolist() == [[0, 1, 2, 3], [1, 0, 4, 5], [2, 4, 0, 6], [3, 5, 6, 0]]
+
+
+def test_equal_steps_are_no_diagonal(saved):
+    assert read(saved("1\n5 1\n3 2 1")).matrix[3].tolist() == [3, 2, 1, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,18 @@
 """Tables that hold costs: a matrix, bare or labelled, or a row for each pair."""
 
 import math
-import re
 from typing import NamedTuple
 
 import numpy as np
 
 from fastga.io.tables.layout import Layout
-from fastga.io.tables.numerals import Numerals, is_number
+from fastga.io.tables.numerals import GAP, Numerals, is_number
 from fastga.io.tables.sheet import Sheet
 from fastga.limits import check_matrix_size
 from fastga.problem.arrays import RowError, looks_like_matrix
 from fastga.problem.headings import has_coordinates
 from fastga.problem.labels import align_columns, label_key, refuse_margins
 from fastga.problem.pairs import Pairs
-
-_GAP = re.compile(r"(?i)|nan|null|none|n/?a")  # no road
 
 
 class Grid(NamedTuple):
@@ -120,7 +117,7 @@ def _row_costs(sheet: Sheet, row: int, cells: list[str], columns: list[int]) -> 
 
 
 def _cost(sheet: Sheet, cell: str, row: int, column: int) -> float:
-    return math.nan if _GAP.fullmatch(cell) else sheet.number(cell, row, column)
+    return math.nan if GAP.fullmatch(cell) else sheet.number(cell, row, column)
 
 
 def read_pairs(sheet: Sheet, pairs: Pairs) -> tuple[list[str], list[str], np.ndarray]:

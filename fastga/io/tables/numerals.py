@@ -1,6 +1,7 @@
 """Numbers as people and spreadsheets spell them."""
 
 import functools
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+GAP = re.compile(r"(?i)|nan|null|none|n/?a")  # in place of a cost: no road
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _POINTED = re.compile(rf"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+){_EXPONENT}|(?i:inf|infinity))", re.ASCII)
 _COMMAED = re.compile(rf"[-+]?\d*,\d+{_EXPONENT}", re.ASCII)
@@ -74,6 +76,10 @@ class Numerals(NamedTuple):
         elif is_number(text):
             raise ValueError(f'{cell[:40]!r} is an angle: give metric="haversine" (--metric)')
         raise ValueError(f"{cell[:40]!r} is not a number" if text else "the cell is empty")
+
+    def cost(self, cell: str) -> float:
+        """As `parse`, with NaN for no road."""
+        return math.nan if GAP.fullmatch(cell) else self.parse(cell)
 
     def parse_plain(self, cells: Sequence[str]) -> np.ndarray | None:
         """The values in bulk, with NaN for an empty cell; None if any cell needs `parse`."""

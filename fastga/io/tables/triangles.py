@@ -1,30 +1,31 @@
 """Half a symmetric matrix, in rows that grow or shrink by one cost: a mileage chart."""
 
 import itertools
+import re
 
 import numpy as np
 
 from fastga.io.tables.layout import trimmed
-from fastga.io.tables.numerals import Numerals, is_number
+from fastga.io.tables.numerals import GAP, Numerals, is_number
 from fastga.io.tables.sheet import SPACES, Record, is_comment
 from fastga.limits import check_matrix_size
 from fastga.problem.headings import has_coordinates
 
-_FEWEST_ROWS = 3
+_FEWEST_ROWS, _MOST_TITLES = 3, 5
+_FILLER = re.compile(r"(?:0+|9{3,}|10{5,})(?:[.,]0*)?(?:e\+00)?|(?i:inf|nan|x)|[-*]+")
 
 
 def is_triangle(rows: list[Record], delimiter: str) -> bool:
     """Whether these rows, or the first of a file, are a ragged triangle under a title or header."""
     # Most tables end with two rows of one length, which spares a look at the others.
-    last = [len(cells) for _, cells in _tidied(rows[-4:], delimiter)]
-    if len(last) < 2 or abs(last[-1] - last[-2]) != 1:
+    lengths = [len(cells) for _, cells in _tidied(rows[-4:], delimiter)]
+    if len(lengths) < 2 or abs(lengths[-1] - lengths[-2]) != 1:
         return False
     above, body = _split(_tidied(rows, delimiter))
     if len(body) < _FEWEST_ROWS or any(has_coordinates(cells) for _, cells in above):
         return False
-    # Above it, only a header that numbers the columns, or the shape, has several numbers.
-    counted = ([cell for cell in cells if is_number(cell)] for _, cells in above)
-    return sum(len(numbers) > 1 for numbers in counted) < 2
+    first, last = (sum(map(is_number, cells)) for _, cells in (body[0], body[-1]))
+    return 2 * abs(last - first) >= len(body) and len(above) <= _MOST_TITLES
 
 
 def read_triangle(
@@ -32,21 +33,21 @@ def read_triangle(
 ) -> tuple[np.ndarray, list[str] | None]:
     """The whole matrix, and the names in the first column or the header."""
     above, body = _split(_tidied(rows, delimiter))
-    if not is_triangle(rows, delimiter) or not all(_is_title(cells) for _, cells in above):
-        line = body[0][0]
-        raise ValueError(
-            f"line {line}: each row of a triangle must have one cost more, or one less"
-        )
+    uneven = f"line {body[0][0]}: each row of a triangle must have one cost more, or one less"
+    if not is_triangle(rows, delimiter):
+        raise ValueError(uneven)
     step = -1 if len(body[0][1]) > len(body[1][1]) else 1
     body = body[::step]  # an upper triangle is a lower one of the cities in reverse
-    if step == 1 and _has_diagonal(body[1:], step) and not _has_diagonal(body, step):
-        body = body[1:]  # a title, or the size, that happens to be one cell shorter
     diagonal, shortest = _has_diagonal(body, step), body[0][1]
     implied = not diagonal and is_number(shortest[-1])  # the city that has no row
     labels = len(shortest) - (diagonal or implied)
     firsts = [cells[0] for _, cells in body][::step]
     numbered = firsts in ([str(k + first) for k in range(len(body))] for first in (0, 1))
-    if implied and (any(map(is_number, shortest[:labels])) or (numbered and not labels)):
+    numeric_labels = any(map(is_number, shortest[:labels]))
+    # Below a faulty row, the rest may pass for a smaller triangle.
+    if (numeric_labels or step == -1) and not all(_is_title(cells) for _, cells in above):
+        raise ValueError(uneven)
+    if implied and (numeric_labels or (numbered and not labels)):
         raise ValueError("the triangle's first numbers could be labels or costs; add its diagonal")
     n = len(body) + implied
     check_matrix_size(n)
@@ -57,7 +58,7 @@ def read_triangle(
         texts = cells[labels:][::step][:city]
         try:
             plain = numerals.parse_plain(texts)
-            costs[city, :city] = list(map(numerals.parse, texts)) if plain is None else plain
+            costs[city, :city] = list(map(numerals.cost, texts)) if plain is None else plain
         except ValueError as error:
             raise ValueError(f"line {line}: {error}") from None
     header = list(filter(None, above[-1][1]))[::step] if above else []
@@ -74,20 +75,31 @@ def _tidied(rows: list[Record], delimiter: str) -> list[Record]:
     return [(line, _joined(cells) if delimiter == SPACES else cells) for line, cells in kept]
 
 
+def _is_word(cell: str) -> bool:
+    return not (is_number(cell) or cell == "-" or GAP.fullmatch(cell))
+
+
 def _joined(cells: list[str]) -> list[str]:
     """A row with a name of several words as one cell. A header's words stay apart."""
-    name = list(itertools.takewhile(lambda cell: not is_number(cell) and cell != "-", cells))
+    name = list(itertools.takewhile(_is_word, cells))
     is_header = len(name) == len(cells) > _FEWEST_ROWS
     return [" ".join(name), *cells[len(name) :]] if name and not is_header else cells
 
 
 def _split(rows: list[Record]) -> tuple[list[Record], list[Record]]:
-    """The rows above the triangle, and its own: each has one number more than the last, or less."""
-    sizes = [(len(cells), sum(map(is_number, cells))) for _, cells in rows]
-    steps = [(b[0] - a[0], b[1] - a[1]) for a, b in itertools.pairwise(sizes)]
-    if not steps or steps[-1] not in ((1, 1), (-1, -1)):
+    """The rows above the triangle, and its own: each has one cell more than the last, or less."""
+    steps = np.diff([len(cells) for _, cells in rows]).tolist()
+    if not steps or abs(steps[-1]) != 1:
         return rows, rows[-1:]
     first = next((k + 1 for k in reversed(range(len(steps))) if steps[k] != steps[-1]), 0)
+    cells, below = rows[first][1], rows[first + 1 :]
+    # A header, a title or the size may happen to have the right length.
+    if steps[-1] == -1:
+        first += not any(map(is_number, cells))
+    elif len(cells) <= (words := len(list(itertools.takewhile(_is_word, below[-1][1])))):
+        first += len(cells) < words or any(map(is_number, cells)) or _has_diagonal(below, 1)
+    elif len(cells) == 1 and _has_diagonal(below, 1):
+        first += cells[0] != below[0][1][-1] and not _FILLER.fullmatch(cells[0])
     return rows[:first], rows[first:]
 
 
@@ -99,6 +111,6 @@ def _is_title(cells: list[str]) -> bool:
 
 
 def _has_diagonal(body: list[Record], step: int) -> bool:
-    """Whether each row has the same mark, such as 0, where its city meets itself."""
-    column = -1 if step == 1 else len(body[0][1]) - 1
-    return len({cells[column] for _, cells in body}) == 1
+    """Whether most rows have a mark such as 0 or - where a city would meet itself."""
+    marks = [cells[-1 if step == 1 else len(body[0][1]) - 1] for _, cells in body]
+    return 2 * sum(bool(_FILLER.fullmatch(mark)) for mark in marks) > len(marks)
