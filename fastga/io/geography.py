@@ -10,14 +10,13 @@ WORLD_SPAN = 240  # degrees of longitude from which a map is the usual one of th
 
 
 def is_geographic(problem: Problem) -> bool:
-    return problem.metric in ON_THE_GLOBE
+    return problem.geometry in ON_THE_GLOBE
 
 
-def lon_lat(problem: Problem) -> np.ndarray:
-    """Each city's longitude and latitude in degrees, within ±180 and ±90."""
-    assert problem.points is not None
-    places = problem.points[:, ::-1].copy()
-    if problem.metric == "GEO":  # minutes follow the point
+def lon_lat(problem: Problem, points: np.ndarray | None = None) -> np.ndarray:
+    """Longitudes and latitudes within ±180 and ±90: of the cities, or of points like theirs."""
+    places = np.array(problem.points if points is None else points)[:, ::-1]
+    if problem.geometry == "GEO":  # minutes follow the point
         places = np.trunc(places) + (places - np.trunc(places)) * 5 / 3
         places[:, 1] = places[:, 1].clip(-90, 90)
     beyond = np.abs(places[:, 0]) > 180
@@ -25,15 +24,14 @@ def lon_lat(problem: Problem) -> np.ndarray:
     return places
 
 
-def map_places(problem: Problem) -> np.ndarray:
+def map_places(problem: Problem, points: np.ndarray | None = None) -> np.ndarray:
     """`lon_lat`, with longitudes past 180 where that keeps the cities together."""
-    places = lon_lat(problem)
-    lon = places[:, 0]
+    lon, places = lon_lat(problem)[:, 0], lon_lat(problem, points)
     if np.ptp(lon) > 180:
         ordered = np.sort(lon)
-        widest = np.diff(ordered).argmax()
-        if ordered[widest + 1] - ordered[widest] > max(360 - WORLD_SPAN, 360 - np.ptp(lon)):
-            lon[lon <= ordered[widest]] += 360
+        west, east = ordered[np.diff(ordered).argmax() :][:2]
+        if east - west > max(360 - WORLD_SPAN, 360 - np.ptp(lon)):
+            places[places[:, 0] < (west + east) / 2, 0] += 360
     return places
 
 

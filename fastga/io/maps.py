@@ -22,8 +22,11 @@ def format_geojson(problem: Problem, routes: Sequence[Route]) -> str:
     names = list(map(encode_basestring, map(str, problem.names or ())))
     for route in routes:
         path = everywhere.take(route.path, 0)
-        places = [f"[{x!r},{y!r}]" for x, y in zip(*path.T.tolist(), strict=True)]
-        if route.legs is not None:
+        places = _positions(path)
+        if route.track is not None:
+            track = lon_lat(problem, route.track)
+            features.append(_line(problem, route, track, _positions(track)))
+        elif route.legs is not None:
             features.append(_line(problem, route, path, places))
         features += (
             f'{{"type":"Feature","properties":{{{properties}}},'
@@ -34,24 +37,37 @@ def format_geojson(problem: Problem, routes: Sequence[Route]) -> str:
 
 
 def format_gpx(problem: Problem, routes: Sequence[Route]) -> str:
-    """A route for each. A closed one ends with its first stop again."""
-    everywhere = lon_lat(problem)
-    everywhere[everywhere[:, 0] > 180 - 1e-9, 0] = -180  # GPX longitudes are below 180, rounded too
+    """A closed route ends with its first stop again. The roads taken are a track."""
+    everywhere = _gpx_places(problem)
     names = np.array(_xml_texts(problem.names or range(len(problem))), object)
-    parts = []
+    parts, tracks = [], []
     for route in sorted(routes, key=lambda route: route.legs is not None):  # waypoints come first
         tag, path = "wpt" if route.legs is None else "rtept", route.path
         line = f'<{tag} lat="%.9f" lon="%.9f"><name>%s</name></{tag}>\n'  # with no exponents
-        fields = np.column_stack([everywhere[path, ::-1].astype(object), names[path]])
+        fields = np.column_stack([everywhere[path].astype(object), names[path]])
         stops = line * len(path) % tuple(fields.ravel().tolist())
         name = route.name or problem.name
         title = f"<name>{_xml_texts([name])[0]}</name>\n" if name else ""
         parts.append(stops if route.legs is None else f"<rte>\n{title}{stops}</rte>\n")
+        if route.track is not None:
+            along = _gpx_places(problem, route.track).tolist()
+            points = "".join(f'<trkpt lat="{lat:.9f}" lon="{lon:.9f}"/>\n' for lat, lon in along)
+            tracks.append(f"<trk>\n{title}<trkseg>\n{points}</trkseg>\n</trk>\n")
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         '<gpx version="1.1" creator="fastga" xmlns="http://www.topografix.com/GPX/1/1">\n'
-        f"{''.join(parts)}</gpx>\n"
+        f"{''.join(parts + tracks)}</gpx>\n"
     )
+
+
+def _positions(path: np.ndarray) -> list[str]:
+    return [f"[{x!r},{y!r}]" for x, y in zip(*path.T.tolist(), strict=True)]
+
+
+def _gpx_places(problem: Problem, points: np.ndarray | None = None) -> np.ndarray:
+    places = lon_lat(problem, points)[:, ::-1]
+    places[places[:, 1] > 180 - 1e-9, 1] = -180  # GPX longitudes are below 180, rounded too
+    return places
 
 
 def _xml_texts(values: Sequence[object]) -> list[str]:

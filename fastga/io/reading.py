@@ -21,8 +21,8 @@ from fastga.io.npy import parse_npy
 from fastga.io.tables.order import tour_of
 from fastga.io.tables.parsing import parse_places, parse_sheet, parse_table
 from fastga.io.tables.source import Options, Source
-from fastga.metrics import METRICS
 from fastga.problem import Problem
+from fastga.problem.costs import METRIC_NAMES
 from fastga.problem.places import Places
 
 # Reading holds the bytes, their text, its lines and the numbers, all at once.
@@ -72,7 +72,7 @@ def read_places(path: str | os.PathLike[str], **options: Any) -> tuple[Places, s
     with _opened(path, settings := Options(**options)) as content:
         if isinstance(content, Source):
             return parse_places(content, settings)
-        return content.places, content.metric
+        return content.places, content.geometry
 
 
 def read_tour(path: str | os.PathLike[str], problem: Problem | None = None) -> np.ndarray:
@@ -97,7 +97,7 @@ def _opened(path: str | os.PathLike[str], options: Options) -> Iterator[Source |
     """A table that is still to be read, or the problem in any other file."""
     metric, columns, matrix, zeros, _, encoding, *_ = options
     if metric is not None:
-        choice("metric", metric, METRICS)
+        choice("metric", metric, METRIC_NAMES)
     if options.decimal is not None:
         choice("decimal", options.decimal, (".", ","))
     if matrix and columns is not None:
@@ -113,7 +113,8 @@ def _opened(path: str | os.PathLike[str], options: Options) -> Iterator[Source |
             with _reworded(source):
                 yield source
         else:
-            yield Problem(matrix=source.rows, metric=metric, zeros=zeros, path=path)
+            rows, unit = source
+            yield Problem(matrix=rows, metric=metric, zeros=zeros, unit=unit, path=path)
 
 
 def _source(head: bytes, blocks: Iterator[bytes], options: Options) -> Source | CostTable:

@@ -19,6 +19,7 @@ class Route(NamedTuple):
     name: str = ""
     columns: Mapping[str, Sequence[object]] = {}  # more to say about each stop, by heading
     first: int = 1  # the number of the first stop
+    track: np.ndarray | None = None  # the points along the roads, where legs are not straight
 
     @property
     def closed(self) -> bool:
@@ -35,6 +36,18 @@ class Route(NamedTuple):
         return [None] * count if self.legs is None else range(self.first, self.first + count)
 
 
+def tour_route(problem: Problem, tour: np.ndarray) -> Route:
+    return Route(tour, problem.leg_costs(tour), track=problem.track(tour))
+
+
+def lines_of(problem: Problem, route: Route) -> list[np.ndarray]:
+    """What is drawn of a route: a drawing's strokes, the roads taken, or else straight legs."""
+    assert problem.points is not None
+    if problem.strokes is not None:
+        return problem.drawing(route.stops) or []
+    return [problem.points[route.path] if route.track is None else route.track]
+
+
 def axes_unit(problem: Problem) -> str | None:
     """The unit of length in the headings of all the coordinates, as in "x (mm)"."""
     units = {length_unit(str(heading)) for heading in (problem.table or ((), ()))[1]}
@@ -42,6 +55,5 @@ def axes_unit(problem: Problem) -> str | None:
 
 
 def cost_unit(problem: Problem) -> str | None:
-    if problem.metric in ("haversine", "GEO"):
-        return "km"
-    return axes_unit(problem) if problem.metric in ("euclidean", "manhattan", "chebyshev") else None
+    lengths = problem.metric in ("euclidean", "manhattan", "chebyshev")
+    return problem.unit or (axes_unit(problem) if lengths else None)

@@ -4,15 +4,15 @@ function drawRoutes(map, headings, listed) {
   const MOST_NUMBERS = 150; // with more places in view, only those with room are numbered
   const SHORTEST_LEG = 44; // pixels, for an arrow to fit between two numbers
 
-  const routes = listed.map(([caption, driven, closed, places, names, rows], index) => {
+  const routes = listed.map(([caption, driven, closed, places, track, names, rows], index) => {
     const colour = driven ? COLOURS[index] ?? `hsl(${index * 137.5}, 70%, 35%)` : "#666";
-    const path = driven ? places.concat(closed ? [places[0]] : []) : [];
+    const path = driven ? track ?? places.concat(closed ? [places[0]] : []) : [];
     const legs = path.slice(1).map((to, k) => [path[k], to]).flatMap(shortWay);
     const line = L.polyline(chained(legs), { color: colour, weight: 3, interactive: false });
     const stops = places.map((place, k) => (
       { place, colour, caption, name: names[k], row: rows[k], start: driven && k === 0 }
     ));
-    return { caption, colour, legs, line, stops };
+    return { caption, colour, legs, line, stops, onRoads: Boolean(track) };
   });
   const marks = L.layerGroup().addTo(map);
 
@@ -95,10 +95,14 @@ function drawRoutes(map, headings, listed) {
   // An arrow stands halfway along the part of a leg that is in view.
   function markDirections(shown) {
     const hasRoom = spacing(12), view = map.getPixelBounds();
-    for (const { legs, colour } of shown) {
+    for (const { legs, colour, onRoads } of shown) {
+      let unmarked = 0; // pixels along the roads, whose pieces may all be short
       for (const [from, to] of legs) {
         const [a, b] = L.LineUtil.clipSegment(map.project(from), map.project(to), view) || [];
-        if (!a || a.distanceTo(b) < SHORTEST_LEG) continue;
+        const length = a ? a.distanceTo(b) : 0;
+        unmarked += length;
+        if (onRoads ? unmarked < 3 * SHORTEST_LEG : length < SHORTEST_LEG) continue;
+        unmarked = 0;
         const middle = a.multiplyBy(0.55).add(b.multiplyBy(0.45)); // a way back gets its own
         if (!hasRoom(middle)) continue;
         const transform = `rotate(${Math.atan2(b.y - a.y, b.x - a.x)}rad)`;

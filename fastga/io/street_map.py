@@ -5,6 +5,8 @@ import json
 from collections.abc import Sequence
 from importlib.resources import files
 
+import numpy as np
+
 from fastga.io.geography import map_places
 from fastga.io.routes import Route, cost_unit
 from fastga.io.tables.itinerary import Itinerary
@@ -18,7 +20,7 @@ def format_html(problem: Problem, routes: Sequence[Route]) -> str:
     """Users' text is in the page only as JSON strings, which the script shows as text."""
     import folium  # slow to import
 
-    places, sheet = map_places(problem)[:, ::-1].round(7), Itinerary(problem, routes)
+    places, sheet = _lat_lon(problem, None), Itinerary(problem, routes)
     names = list(map(str, problem.names or [""] * len(problem)))
     # Arrays alone, as objects have braces.
     listed = [
@@ -27,6 +29,7 @@ def format_html(problem: Problem, routes: Sequence[Route]) -> str:
             route.legs is not None,
             route.closed,
             places[route.stops].tolist(),
+            None if route.track is None else _lat_lon(problem, route.track).tolist(),
             [names[city] for city in route.stops.tolist()],
             [["" if cell is None else str(cell) for cell in row] for row in sheet.rows(route)],
         ]
@@ -49,6 +52,10 @@ def format_html(problem: Problem, routes: Sequence[Route]) -> str:
     figure = page.get_root()
     vars(figure).update(title=html.escape(problem.name or "Route"))
     return figure.render()
+
+
+def _lat_lon(problem: Problem, points: np.ndarray | None) -> np.ndarray:
+    return map_places(problem, points)[:, ::-1].round(7)
 
 
 def _caption(problem: Problem, route: Route) -> str:

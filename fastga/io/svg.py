@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fastga.io import geography
-from fastga.io.routes import Route, axes_unit
+from fastga.io.routes import Route, axes_unit, lines_of
 from fastga.metrics import EARTH_RADIUS_KM
 from fastga.problem import Problem
 
@@ -42,16 +42,24 @@ def format_svg(problem: Problem, routes: Sequence[Route]) -> str:
 
 def _drawings(problem: Problem, routes: Sequence[Route]) -> list[list[np.ndarray]]:
     """For each route, the lines between which the pen is lifted. A map is in kilometres."""
-    assert problem.points is not None
+    drawings = [lines_of(problem, route) for route in routes]
     if not geography.is_geographic(problem):
-        return [[problem.points[route.path, :2]] for route in routes]
-    places = geography.map_places(problem)
-    scale = np.radians([1 / geography.stretch(places), 1]) * EARTH_RADIUS_KM
-    paths = (np.round(geography.wrap_at_edges(places[route.path]) * scale, 5) for route in routes)
-    parts = (np.split(path, np.flatnonzero(np.isnan(path[:, 0]))) for path in paths)
-    return [[first, *(line[1:] for line in others)] for first, *others in parts]
+        return [[line[:, :2] for line in lines] for lines in drawings]
+    stretch = geography.stretch(geography.map_places(problem))
+    scale = np.radians([1 / stretch, 1]) * EARTH_RADIUS_KM
+    return [
+        [np.round(part * scale, 5) for line in lines for part in _on_the_map(problem, line)]
+        for lines in drawings
+    ]
+
+
+def _on_the_map(problem: Problem, line: np.ndarray) -> list[np.ndarray]:
+    path = geography.wrap_at_edges(geography.map_places(problem, line))
+    first, *others = np.split(path, np.flatnonzero(np.isnan(path[:, 0])))
+    return [first, *(part[1:] for part in others)]
 
 
 def _moves(line: np.ndarray) -> str:
+    line = line if len(line) > 1 else line.repeat(2, axis=0)  # a move alone makes no dot
     points = "\nL".join(f"{x!r} {y!r}" for x, y in zip(*line.T.tolist(), strict=True))
     return f"M{points}\n".replace(".0 ", " ").replace(".0\n", "\n")

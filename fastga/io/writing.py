@@ -9,7 +9,7 @@ from typing import Any
 from fastga.atomic import atomic_write
 from fastga.io import maps, street_map, svg, tsplib
 from fastga.io.geography import is_geographic
-from fastga.io.routes import Route
+from fastga.io.routes import Route, tour_route
 from fastga.io.tables.itinerary import format_csv
 from fastga.problem import Problem
 
@@ -53,8 +53,7 @@ def write(path: PathLike, problem: Any, tour: Any = None) -> None:
         if not hasattr(problem, "tour"):
             raise TypeError("write needs a result, or a Problem and a tour")
         problem, tour = problem.problem, problem.tour
-    order = problem.check_tour(tour)
-    write_routes(path, problem, [Route(order, problem.leg_costs(order))])
+    write_routes(path, problem, [tour_route(problem, problem.check_tour(tour))])
 
 
 def write_routes(path: PathLike, problem: Problem, routes: Sequence[Route]) -> None:
@@ -71,12 +70,14 @@ def check_output(path: PathLike, problem: Problem, inputs: Iterable[PathLike | N
     Neither the problem's own file nor any of `inputs` may be overwritten.
     """
     suffix = Path(path).suffix.lower()
-    check_destination(path, [problem.path, *inputs])
+    check_destination(path, [*problem.sources, *inputs])
     if suffix not in _FORMATS:
         raise ValueError(f"{path}: the extension must be one of {', '.join(_FORMATS)}")
     drawable = problem.points is not None and problem.points.shape[1] > 1
     if suffix in (".html", ".geojson", ".gpx") and not is_geographic(problem):
         instead = "no coordinates" if problem.points is None else "points on a plane"
+        if problem.points is None and problem.table:
+            instead += " (if its table has some, give metric= or columns=)"
         raise ValueError(
             f"{path}: {suffix} needs latitudes and longitudes, and this problem has {instead}; "
             f"write .csv, .xlsx{', .svg' * drawable} or .tour"

@@ -41,13 +41,13 @@ def tour(
     ax = axes(ax, **projection(problem))
     if names is None:
         names = problem.names is not None and len(order) <= MOST_NAMES and not bare
-    stops = _stops(ax, problem, order)
+    stops, path = _stops(ax, problem, order), _path(ax, problem, order)
     if bare:
-        _draw_path(ax, problem, stops, "black" if color is None else color)
+        _draw_path(ax, problem, path, "black" if color is None else color)
         ax.set_axis_off()
     else:
         draw_route(ax, problem, order, color)
-    _frame(ax, problem, stops, room_for_names=names)
+    _frame(ax, problem, np.concatenate([stops, path[~np.isnan(path[:, 0])]]), room_for_names=names)
     if names and ax.name != "3d":
         write_names(ax, stops, [(problem.names or range(len(order)))[city] for city in order])
     return ax
@@ -56,8 +56,15 @@ def tour(
 def draw_route(ax: Axes, problem: Problem, order: np.ndarray, color: Any = None) -> None:
     """Draw all that changes from one tour of the cities to the next."""
     stops = _stops(ax, problem, order)
-    _draw_path(ax, problem, stops, color)
-    _draw_stops(ax, stops, problem.closed, BLUE if color is None else color)
+    _draw_path(ax, problem, _path(ax, problem, order), color)
+    if problem.strokes is not None:
+        _draw_travel(ax, problem, order)
+    _draw_stops(
+        ax,
+        stops if problem.strokes is None else stops[[0, -1]],
+        problem.closed,
+        BLUE if color is None else color,
+    )
     ax.set_title(_title(problem, order), **PLAIN)
 
 
@@ -86,25 +93,47 @@ def _problem_and_order(source: Any, tour: Any) -> tuple[Problem, np.ndarray]:
 
 def _stops(ax: Axes, problem: Problem, order: np.ndarray) -> np.ndarray:
     """Where on the Axes each city lies, in tour order."""
+    return _placed(ax, problem, np.asarray(problem.points).take(order, axis=0))
+
+
+def _placed(ax: Axes, problem: Problem, points: np.ndarray) -> np.ndarray:
     if geography.is_geographic(problem):
-        return geography.map_places(problem).take(order, axis=0)
-    points = np.asarray(problem.points).take(order, axis=0)
+        return geography.map_places(problem, points)
     if is_on_a_line(problem):
-        return np.column_stack([points, np.arange(len(order))])
+        return np.column_stack([points, np.arange(len(points))])
     return points[:, : 3 if ax.name == "3d" else 2]
+
+
+def _path(ax: Axes, problem: Problem, order: np.ndarray) -> np.ndarray:
+    """The line to draw, with NaN where the pen is lifted."""
+    if (strokes := problem.drawing(order)) is not None:
+        lift = np.full((1, 2), np.nan)
+        return np.concatenate([part for stroke in strokes for part in (lift, stroke)][1:])
+    if (track := problem.track(order)) is not None:
+        return _placed(ax, problem, track)
+    stops = _stops(ax, problem, order)
+    return np.concatenate([stops, stops[:1]]) if problem.closed else stops
 
 
 def _title(problem: Problem, order: np.ndarray) -> str:
     name = f"{shorten(problem.name, 30)}: " if problem.name else ""
     cities = f"{len(order):,} {'city' if len(order) == 1 else 'cities'}"
     length = number_text(problem.length(order))
-    return f"{name}{cities}, " + (
-        f"{length} km" if problem.metric == "haversine" else f"length {length}"
-    )
+    if problem.strokes is not None:
+        return f"{name}{len(problem.strokes):,} strokes, {length} with the pen up"
+    known = problem.unit and problem.metric != "GEO"
+    return f"{name}{cities}, " + (f"{length} {problem.unit}" if known else f"length {length}")
 
 
-def _draw_path(ax: Axes, problem: Problem, stops: np.ndarray, color: Any) -> None:
-    path = np.concatenate([stops, stops[:1]]) if problem.closed else stops
+def _draw_travel(ax: Axes, problem: Problem, order: np.ndarray) -> None:
+    """The moves between a drawing's strokes."""
+    visits = np.resize(order, len(order) + problem.closed)
+    moves = np.column_stack([visits[:-1], visits[1:]])[problem.legs(order) > 0]
+    ends = np.insert(np.asarray(problem.points)[moves], 2, np.nan, axis=1).reshape(-1, 2)
+    ax.plot(*ends.T, color=RED, linewidth=0.5, label="pen up")
+
+
+def _draw_path(ax: Axes, problem: Problem, path: np.ndarray, color: Any) -> None:
     if geography.is_geographic(problem):
         path = geography.wrap_at_edges(path)
     width = np.clip(55 / np.sqrt(len(path)), 0.35, 1.6)

@@ -11,6 +11,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from fastga.checks import RowError
+from fastga.problem.costs import ANGULAR
 from fastga.problem.headings import (
     find_axes,
     has_coordinates,
@@ -23,6 +24,7 @@ from fastga.problem.headings import (
 )
 
 SAMPLE_ROWS = 300
+_LONG_VECTOR = 16  # columns; fewer could be a place and its demand, hours and the like
 ON_THE_GLOBE = ("haversine", "GEO")  # the metrics whose points are latitudes and longitudes
 
 Wanted = str | Sequence[str | int] | None  # the option columns=
@@ -166,6 +168,8 @@ def choose_part(parts: Sequence[str], wanted: str | None, noun: str, option: str
 
 def choose_coordinates(sample: Sample, metric: str | None, wanted: Wanted = None) -> Coordinates:
     """The `wanted` columns, else those headed as axes, else the only two that are possible."""
+    if wanted is None and metric and (vector := _vector(sample, metric)):
+        return Coordinates(vector, metric, False, True)
     axes = _axes(sample)
     wanted = wanted.split(",") if isinstance(wanted, str) else wanted
     chosen = _headed(sample, axes, metric) if wanted is None else _requested(sample, wanted)
@@ -197,6 +201,27 @@ def choose_names(sample: Sample, coordinates: Sequence[int]) -> int | None:
     others = [column for column in range(len(sample.headings)) if column not in taken]
     best = max(others, key=rank, default=None)
     return best if best is not None and any(rank(best)) else None
+
+
+def _vector(sample: Sample, metric: str) -> list[int]:
+    """The columns of a long vector: those headed alike, as dim_0 and dim_1 are.
+
+    With a metric that is meant for vectors, they may be few, or be all the numbers but the ids.
+    """
+    headings, angular = sample.headings, metric in ANGULAR
+    numbers = [c for c, numeric in enumerate(sample.numeric) if numeric]
+    if len(numbers) < (1 if angular else _LONG_VECTOR) or metric in ON_THE_GLOBE:
+        return []
+    first, added = numbers[0], route_columns(headings)
+    unheaded_ids = not headings[first] and (any(headings) or _are_ids(sample.cells[first]))
+    numbers = [c for c in numbers[unheaded_ids:] if not is_id(headings[c]) and c not in added]
+    families: dict[str, list[int]] = {}
+    for column in numbers:
+        families.setdefault(" ".join(words(headings[column])), []).append(column)
+    alike = max(families.values(), key=len, default=[])
+    if len(alike) >= (3 if angular else _LONG_VECTOR):
+        return alike if 2 * len(alike) > len(numbers) else []
+    return numbers if angular and not has_coordinates(headings) else []
 
 
 def _axes(sample: Sample) -> list[str | None]:

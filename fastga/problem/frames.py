@@ -8,8 +8,6 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from fastga.limits import MAX_COORDINATE
-from fastga.ops.arguments.costs import as_points
 from fastga.problem.arrays import Names, RowError, Unpacked, looks_like_matrix
 from fastga.problem.columns import (
     SAMPLE_ROWS,
@@ -61,7 +59,6 @@ def frame_places(data: Any, metric: str | None) -> tuple[Places, str | None]:
         with suppress(*[Doubt] * (metric is None)):
             values, names, metric, table = frame_points(frame, metric)
             points = np.array(values, np.float64, order="C")
-            as_points(points, metric or "euclidean", MAX_COORDINATE)  # raises if one is faulty
             return Places(len(frame), names, points, table), metric
     return Places(len(frame), _names(frame, sample, []), None, Table(frame, ())), None
 

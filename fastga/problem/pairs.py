@@ -54,6 +54,8 @@ def pair_matrix(
     origins: Sequence[Hashable], destinations: Sequence[Hashable], costs: Any, zeros: str | None
 ) -> tuple[Any, tuple[Hashable, ...]]:
     """A sparse matrix, and the places' names. A pair whose cost is NaN has no road."""
+    from scipy import sparse  # slow to import
+
     spellings = dict.fromkeys(
         itertools.chain.from_iterable(zip(origins, destinations, strict=True))
     )
@@ -74,10 +76,7 @@ def pair_matrix(
     if zeros == "mirror" or (zeros is None and _is_two_way(n, a, b, lone)):
         a, b, costs = np.append(a, b[lone]), np.append(b, a[lone]), np.append(costs, costs[lone])
     road = costs != np.inf
-    dense = np.full((n, n), np.inf)
-    np.fill_diagonal(dense, 0)
-    dense[a[road], b[road]] = costs[road]
-    return dense, tuple(names)
+    return sparse.coo_array((costs[road], (a[road], b[road])), shape=(n, n)), tuple(names)
 
 
 def _places(
@@ -117,5 +116,5 @@ def _is_two_way(n: int, a: np.ndarray, b: np.ndarray, lone: np.ndarray) -> bool:
         return not one_way_suffices
     raise ValueError(
         "a pair that is listed in one direction could be a one-way road or a two-way one: give "
-        "zeros= (--zeros), 'mirror' if the way back costs the same or 'forbidden' if there is none"
+        "zeros= (--zeros), 'mirror' if the way back costs the same or 'free' if it is one-way"
     )

@@ -76,7 +76,7 @@ def test_the_direction_of_pairs(saved):
     with pytest.raises(ValueError, match=r"one-way road or a two-way one.*zeros="):
         read(path)
     assert read(path, zeros="mirror").matrix[3].tolist() == [4, INF, 3, 0]
-    assert read(path, zeros="forbidden").matrix[3].tolist() == [4, INF, INF, 0]
+    assert read(path, zeros="free").matrix[3].tolist() == [4, INF, INF, 0]
     # A table that gives some pairs both ways gives all the ways that there are.
     assert read(saved(ring + "D,A,4\nB,A,5\n")).matrix[0].tolist() == [0, 1, INF, INF]
     gap_first = read(saved("from,to,cost\nShop 1 N,Shop 2 E,\nShop 2 E,Shop 1 N,3\n"))
@@ -95,6 +95,18 @@ def test_the_direction_of_pairs(saved):
 def test_faulty_pairs(saved, rows, message):
     with pytest.raises(ValueError, match=message):
         read(saved(f"from,to,cost\n{rows}"))
+
+
+@pytest.mark.parametrize("gap", ["", "null", "None", "NaN", "NA", "n/a"])
+def test_gaps(saved, gap):
+    for text in (f",A,B,C\nA,0,1,2\nB,1,0,3\nC,{gap},3,0", f"A,0\nB,1,0\nC,{gap},3,0\nD,4,5,6,0"):
+        assert read(saved(text)).matrix[2, :2].tolist() == [INF, 3]
+
+
+def test_a_long_list_of_pairs_stays_sparse_and_keeps_its_unit(saved):
+    rows = "".join(f"{a},{(a + k) % 3000},1\n" for a in range(3000) for k in (1, -1))
+    problem = read(saved("from,to,Time (minutes)\n" + rows))
+    assert problem.matrix is None and (problem.length(range(3000)), problem.unit) == (3000, "min")
 
 
 def triangle(upper, diagonal, labels, delimiter):

@@ -30,6 +30,7 @@ RIGHT = [
     ("missing-road.csv", {}, 482),
     ("triangle.csv", {}, 482),
     ("pairs.csv", {}, 482),
+    ("missing-road.json", {}, 482),
     ("pairs-by-id.csv", {"costs_in": "distance"}, 482),
 ]
 REFUSED = [

@@ -4,14 +4,17 @@ import csv
 import json
 import re
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
+from scipy import sparse
 
-from fastga import Problem
+from fastga import Problem, plot
 from fastga.cli import main
 from fastga.io import read, read_tour, write
 from fastga.io.routes import Route
@@ -115,7 +118,7 @@ def test_names_stay_text_on_a_map(tmp_path):
     assert dict(parts)["title"].strip() == NAMES[0]
     [data] = re.findall(r"drawRoutes\(map_\w+, \.\.\.(.*)\);", dict(parts)["script"])
     assert set(data).isdisjoint("<>{}")
-    headings, [(_, driven, closed, places, names, rows)] = json.loads(data)
+    headings, [(_, driven, closed, places, _, names, rows)] = json.loads(data)
     assert driven and closed and names == NAMES[::-1] and places[-1] == [50, 0]
     assert [row[headings.index("stop_number")] for row in rows] == list("1234567")
 
@@ -142,6 +145,40 @@ def test_a_drawing_is_one_path_in_its_own_coordinates(saved, tmp_path):
     assert root[0].get("transform") == "matrix(1 0 0 -1 0 4.0)"
     with pytest.raises(ValueError, match="needs x and y"):
         write(tmp_path / "a.svg", Problem(matrix=[[0, 1], [1, 0]]), [0, 1])
+
+
+def test_a_drawing_of_strokes_lifts_the_pen_between_them(tmp_path):
+    problem = Problem.from_strokes([[(0, 0), (2, 9), (5, 0)], [(0, 1), (5, 1)], [(7, 7)]])
+    write(tmp_path / "a.svg", problem, tour := [0, 1, 3, 2, 4, 5])
+    lines = [[[0, 0], [2, 9], [5, 0]], [[5, 1], [0, 1]], [[7, 7], [7, 7]]]
+    assert drawn(tmp_path / "a.svg")[1] == lines
+    ax = plot.tour(problem, tour, Figure().add_subplot())
+    ink, travel = (line.get_xydata().tolist() for line in ax.lines[:2])
+    assert ink[:3] == lines[0] and travel[:2] == [[5, 0], [5, 1]] and ax.get_ylim()[1] > 9
+
+
+def test_maps_follow_the_roads(tmp_path):
+    junctions, street = [[50, 1], [51, 2], [50, 3]], sparse.diags_array([2.0, 3.0], offsets=1)
+    places = {"points": junctions, "metric": "haversine", "unit": "min"}
+    problem = Problem.from_graph(street, [0, 2], directed=False, closed=False, **places)
+    for suffix in ("geojson", "gpx", "html", "svg", "csv"):
+        write(tmp_path / f"a.{suffix}", problem, [0, 1])
+    line, *stops = json.loads((tmp_path / "a.geojson").read_bytes())["features"]
+    assert line["geometry"]["coordinates"] == [[1, 50], [2, 51], [3, 50]] and len(stops) == 2
+    assert len(ElementTree.parse(tmp_path / "a.gpx").find("{*}trk/{*}trkseg")) == 3
+    assert "[51.0,2.0]" in (tmp_path / "a.html").read_text("utf-8")
+    assert len(drawn(tmp_path / "a.svg")[1][0]) == 3
+    assert table(tmp_path / "a.csv")[0][-2:] == ["leg_to_next_min", "running_time_min"]
+    assert len(plot.tour(problem, [0, 1], Figure().add_subplot()).lines[0].get_xydata()) == 3
+
+
+def test_stops_with_road_times_have_a_map_and_seconds(tmp_path):
+    inputs = Path(__file__).with_name("inputs")
+    files = [str(inputs / "stops.xlsx"), "--costs", str(inputs / "missing-road.json")]
+    assert main(["solve", *files, "-o", f"{tmp_path}/a.xlsx", "-o", f"{tmp_path}/a.html"]) == 0
+    header, *_, last = sheets(tmp_path / "a.xlsx")["Route"]
+    assert (header[-1], last[-1]) == ("running_time_s", 482)
+    assert "6 stops, 482 s" in (tmp_path / "a.html").read_text("utf-8")
 
 
 def test_a_drawing_of_places_is_in_kilometres(tmp_path):

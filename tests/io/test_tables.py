@@ -293,3 +293,15 @@ def test_an_empty_column_gives_no_names(saved):
 def test_a_missing_file_that_may_be_an_instance_points_to_datasets():
     with pytest.raises(FileNotFoundError, match=r"datasets\.load"):
         read("berlin52")
+
+
+@pytest.mark.parametrize("metric", ["cosine", "euclidean"])
+@pytest.mark.parametrize("count", [12, 20, 45])
+def test_long_vectors(saved, metric, count):
+    vectors = np.random.default_rng(0).normal(size=(count, 20))
+    bare, ids = pd.DataFrame(vectors), [f"doc {k}" for k in range(count)]
+    named = bare.add_prefix("x").assign(year=2024, id=range(count), title=ids)
+    texts = [named.to_csv(), bare.set_axis(ids).to_csv(index_label="id"), bare.to_csv(index=False)]
+    texts += [bare.to_csv(header=False), *[bare.to_csv()] * (count != 20 or metric == "cosine")]
+    for source in (bare, named, *map(saved, texts, map("{}.csv".format, range(5)))):
+        assert np.array_equal(as_problem(source, metric=metric).points, vectors)

@@ -62,6 +62,6 @@ def cells_of(problem: Problem) -> Cells:
 
 def _axis_names(problem: Problem) -> list[str]:
     width = 0 if problem.points is None else problem.points.shape[1]
-    if problem.metric == "haversine":
+    if problem.geometry == "haversine":
         return ["lat", "lon"]
     return list("xyz"[:width]) if width <= 3 else [f"x{k + 1}" for k in range(width)]

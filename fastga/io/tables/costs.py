@@ -10,6 +10,7 @@ from fastga.io.tables.numerals import GAP, Numerals, is_number
 from fastga.io.tables.sheet import Sheet
 from fastga.limits import check_matrix_size
 from fastga.problem.arrays import RowError, looks_like_matrix
+from fastga.problem.costs import ANGULAR
 from fastga.problem.headings import has_coordinates
 from fastga.problem.labels import align_columns, label_key, refuse_margins
 from fastga.problem.pairs import Pairs
@@ -27,7 +28,8 @@ def find_grid(layout: Layout, required: bool, metric: str | None) -> Grid | None
     n, headings, sample = layout.height, layout.headings, layout.sample
     filled = [c for c, heading in enumerate(headings) if heading or any(row[c] for row in sample)]
     if grid := _labelled_grid(layout, filled):
-        return grid
+        # pandas numbers both the rows and the columns of a table of vectors.
+        return None if metric and (metric in ANGULAR or n != len(grid.columns)) else grid
     more_labels = len(filled) > n and not any(layout.numeric[c] for c in filled[1:-n])
     if not n or not (len(filled) == n or more_labels):
         if required:

@@ -262,9 +262,14 @@ def _has_numeric_labels(rows: list[Record], delimiter: str, text: str) -> bool:
             if _MISSING.fullmatch(cells[0]) or len(set(cells)) < len(cells):
                 return False
             return _is_numbering(cells[1:], 0, 1) or rows[1][1][1:2] != cells[:1]
+        if len(cells) > 4 and (not cells[0] or is_label(cells[0])) and _is_numbering(cells[1:], 0):
+            return True
         return cells[0] == "" and _is_numbering(cells[1:], 0) and labels[:1] == ["0"]
     numbered = len(cells) > 3 and _is_numbering(cells, 0, 1)
-    return numbered and _count(text, delimiter, line, len(cells) + 1) == len(cells)
+    below = _count(text, delimiter, line, len(cells) + 1) if numbered else 0
+    # Above rows of fractions that it does not make square, it is the header of vectors.
+    fractions = len(rows) > 1 and not any(cell.lstrip("-").isdecimal() for cell in rows[1][1])
+    return numbered and (below == len(cells) or (bool(fractions) and below != len(cells) - 1))
 
 
 def _is_numbering(cells: list[str], *firsts: int) -> bool:

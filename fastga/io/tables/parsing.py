@@ -25,7 +25,7 @@ from fastga.problem.columns import (
     split_joined,
 )
 from fastga.problem.degrees import interpret
-from fastga.problem.headings import WIDEST_PAIRS, end_columns, has_coordinates
+from fastga.problem.headings import WIDEST_PAIRS, end_columns, has_coordinates, unit_of
 from fastga.problem.labels import TOTAL, refuse_totals
 from fastga.problem.pairs import Pairs, choose_cost, find_ends, pair_matrix
 from fastga.problem.places import Places
@@ -46,7 +46,8 @@ def parse_table(source: Source, path: str | os.PathLike[str], options: Options) 
         if pairs := _find_pairs(layout, options):
             with _reading(source, layout, options, [pairs.cost]) as sheet:
                 costs, places = pair_matrix(*read_pairs(sheet, pairs), zeros)
-            return Problem(matrix=costs, zeros="free", names=places, **common)
+            unit = unit_of(layout.headings[pairs.cost])
+            return Problem(matrix=costs, zeros="free", names=places, unit=unit, **common)
         if grid := find_grid(layout, options.matrix, metric):
             with _reading(source, layout, options, grid.columns) as sheet:
                 costs, names = read_costs(sheet, grid)
