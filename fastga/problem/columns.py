@@ -37,6 +37,7 @@ _JOINED = re.compile(
     rf"|(?:SRID=\d+;)?(?i:POINT ?Z? ?)?"
     rf"[(\[] *({_NUMBER}) *[,; ] *({_NUMBER})(?:,? {_NUMBER})? *[)\]]) *"
 )
+_WHOLE = re.compile(rf"({_NUMBER}) *[,; ] *({_NUMBER})")  # in a column that is known to hold pairs
 _HEMISPHERES = {
     axis: re.compile(rf"^[{letters}] ?\d|[^a-zA-Z][{letters}]$")
     for axis, letters in (("lat", "NS"), ("lon", "EW"))
@@ -118,7 +119,7 @@ def halves(cells: Sequence[object], first_row: int = 0) -> list[list[str]]:
     """The first and the second coordinate of each cell."""
     columns: list[list[str]] = [[], []]
     for row, cell in enumerate(map(str, cells), first_row):
-        if len(cell) >= 200 or not (match := _JOINED.fullmatch(cell)):
+        if len(cell) >= 200 or not (match := _JOINED.fullmatch(cell) or _WHOLE.fullmatch(cell)):
             raise RowError(row, f"{cell[:40]!r} is not a pair of coordinates")
         for column, half in zip(columns, filter(None, match.groups()), strict=True):
             column.append(half)

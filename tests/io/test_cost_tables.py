@@ -64,6 +64,18 @@ def test_the_case_of_a_name_counts_only_where_it_must(saved):
         assert read(saved(f"from,to,cost\n{rows}")).names == names
 
 
+def test_an_edge_list_with_spaces(saved):
+    problem = read(saved(pairs(COSTS, "", "{a} {b} {cost}", "ABCDE", itertools.combinations)))
+    assert problem.names == tuple("ABCDE") and np.array_equal(problem.matrix, COSTS)
+
+
+@pytest.mark.parametrize("n", [3, 9])
+def test_a_bare_matrix_that_is_mostly_gaps(saved, n):
+    ring = np.where(np.eye(n), 0, np.where(np.roll(np.eye(n), 1, axis=1), 2.5, INF))
+    text = "\n".join(",".join(map(str, row)) for row in ring.tolist()).replace("inf", "null")
+    assert np.array_equal(read(saved(text)).matrix, ring)
+
+
 def test_opening_hours_are_no_pairs(saved):
     assert read(saved("from,to,x,y\n8,12,0,0\n8,9,1,1\n9,12,2,2\n")).matrix is None
 

@@ -147,6 +147,7 @@ def test_an_osrm_response_with_two_tables_is_a_question(saved):
             KML.format(MARKS + "<Placemark><address>Lima</address></Placemark>"),
             "placemark 3 has no",
         ),
+        (KML.format(f"<Placemark>{MARKS}</Placemark>"), "placemark 1 holds another"),
         ('<?xml version="1.0"?><osm/>', "neither GPX nor KML"),
         ('<!DOCTYPE gpx [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><gpx>&b;</gpx>', "DOCTYPE"),
         (archive("doc.kml", " " * 11_000_000), "times its size: the limit is 200"),
@@ -277,6 +278,8 @@ def test_both_coordinates_in_one_cell(saved, heading, cell, options, delimiter):
     assert_stops(read(saved(text), **options))
     if "columns" not in options:
         assert_stops(Problem(frame, **options))
+    if heading == "Latitude/Longitude":
+        assert read(saved(f'{text}Lima{delimiter * 2}"-12,-77"')).points[2].tolist() == [-12, -77]
     if options:
         with pytest.raises(ValueError, match="could be degrees"):
             read(saved(text))

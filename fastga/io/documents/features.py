@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from fastga import limits
 from fastga.io.documents import osrm
 from fastga.io.tables.source import Options, Source, from_records, from_rows
 from fastga.problem.columns import choose_part
@@ -117,6 +118,8 @@ def _gpx_places(root: Element, part: str | None) -> list[Place]:
 
 def _kml_places(root: Element) -> Iterator[Place]:
     for number, mark in enumerate(root.iter("Placemark"), 1):
+        if mark.find(".//Placemark") is not None:
+            raise ValueError(f"placemark {number} holds another, which KML does not allow")
         properties = _fields(mark, _KML_FIELDS)
         for data in (*mark.iter("Data"), *mark.iter("SimpleData")):
             properties.setdefault(data.get("name", ""), data.findtext("value", data.text))
@@ -137,12 +140,13 @@ def _table(places: list[Place], options: Options, in_degrees: bool = True) -> So
     """The places' properties, and then their coordinates, which replace any of the same name."""
     if not places:
         raise ValueError("there are no cities: the file has no points")
+    limits.check_cells(sum(len(properties) for *_, properties in places))
     across, up = ("lon", "lat") if in_degrees else ("x", "y")
     keys = dict.fromkeys(key for *_, properties in places for key in properties)
     first = dict.fromkeys(key for key in keys if key not in (across, up))
     records = [{**properties, up: y, across: x} for x, y, properties in places]
-    for number, record in enumerate(records, 1):
-        if not str(record[up] or record[up] == 0 or "").strip():
+    for number, (_, y, _) in enumerate(places, 1):
+        if y is None or not str(y).strip():  # the table reader would skip an empty row
             raise ValueError(f"item {number} has no coordinates")
     records[0] = first | records[0]  # the order of the columns
     source = from_records(records, options.decimal)

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from fastga.io.tables.numerals import is_number
+from fastga.io.tables.numerals import GAP, is_number
 from fastga.io.tables.sheet import SPACES, Record, is_comment, join_words, records
 from fastga.io.tables.source import Source
 from fastga.limits import MAX_TABLE_COLUMNS
@@ -74,7 +74,8 @@ def find_layout(source: Source, delimiter: str, rows: list[Record]) -> Layout:
     if steps in ({1}, {-1}) and len(set(map(len, body))) == len(body) > 2:
         raise ValueError("the rows form a ragged triangle, which holds costs and not points")
     headings = [] if header is None else _headings(rows[header][1], body, delimiter)
-    if spaced:
+    # Rows of two words and one number can only be pairs of places, so the words stay apart.
+    if spaced and not all(len(cells) == 3 and _shape(cells) == (2,) for cells in body):
         body = [cells if len(cells) == len(headings) else join_words(cells) for cells in body]
     width = len(headings) or Counter(map(len, body)).most_common(1)[0][0]
     first = rows[top - 1][0] if top else 0
@@ -201,7 +202,7 @@ def _first_data(rows: list[Record]) -> int:
     for index, (_, cells) in enumerate(rows):
         numbers = _numbers(cells)
         if numbers > 1 and not is_comment(cells):
-            if _shape(cells) == usual or 2 * numbers > sum(map(bool, cells)):
+            if _shape(cells) == usual or 2 * numbers > sum(not GAP.fullmatch(c) for c in cells):
                 return index
             if usual and all(is_number(cells[c]) for c in usual[-2:] if c < len(cells)):
                 return index
