@@ -149,7 +149,7 @@ def test_an_osrm_response_with_two_tables_is_a_question(saved):
         ),
         (KML.format(f"<Placemark>{MARKS}</Placemark>"), "placemark 1 holds another"),
         ('<?xml version="1.0"?><osm/>', "neither GPX nor KML"),
-        ('<!DOCTYPE gpx [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><gpx>&b;</gpx>', "DOCTYPE"),
+        ('<!DOCTYPE gpx [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><gpx>&b;</gpx>', "entities"),
         (archive("doc.kml", " " * 11_000_000), "times its size: the limit is 200"),
         (archive("content.xml", ""), "save it as .xlsx"),
         (archive("xl/workbook.xml", ""), "workbook is damaged"),
@@ -169,6 +169,18 @@ def test_limits(monkeypatch, name, limit, value):
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(ValueError, match="the limit is"):
         read(INPUTS / name)
+
+
+def test_a_workbook_cannot_declare_entities(saved):
+    with (
+        zipfile.ZipFile(INPUTS / "stops.xlsx") as book,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as out,
+    ):
+        for name in book.namelist():
+            root = b'<!DOCTYPE w [<!ENTITY a "aa">]><worksheet'
+            out.writestr(name, book.read(name).replace(b"<worksheet", root))
+    with pytest.raises(ValueError, match="EntitiesForbidden"):
+        read(saved(file.getvalue()))
 
 
 def test_a_small_workbook_cannot_ask_for_a_huge_table(workbook, monkeypatch):

@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NoReturn
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
 
 from fastga import limits
 from fastga.io.documents import osrm
@@ -17,7 +16,6 @@ Place = tuple[object, object, dict[str, Any]]  # longitude, latitude and propert
 _LINES = ("LineString", "MultiLineString", "Track", "MultiTrack")  # routes, which hold no stops
 _GPX_FIELDS = ("name", "desc", "cmt", "type", "ele")
 _KML_FIELDS = ("name", "address", "phoneNumber", "description")
-_FEED_BYTES = 1 << 16
 
 
 def read_json(text: str, options: Options) -> Source | osrm.CostTable:
@@ -75,19 +73,14 @@ def _require_line(what: str, kinds: list[Any]) -> None:
         raise ValueError(f"{what} {fault}; give it a point, or delete it")
 
 
-class _Tree(ElementTree.TreeBuilder):
-    def doctype(self, *_: object) -> NoReturn:
-        raise ValueError("the XML has a DOCTYPE, whose entities could expand without limit")
-
-
 def read_xml(data: bytes, options: Options) -> Source:
-    parser = ElementTree.XMLParser(target=_Tree())
+    import defusedxml.ElementTree  # slow to import
+
     try:
-        data = data.lstrip()
-        for start in range(0, len(data), _FEED_BYTES):  # the parser stops only between blocks
-            parser.feed(data[start : start + _FEED_BYTES])
-        root: Element = parser.close()
-    except (ElementTree.ParseError, LookupError) as error:
+        root: Element = defusedxml.ElementTree.fromstring(data.lstrip())
+    except defusedxml.EntitiesForbidden:
+        raise ValueError("the XML declares entities, which could expand without limit") from None
+    except (ParseError, LookupError) as error:
         raise ValueError(f"the XML is damaged ({error})") from None
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

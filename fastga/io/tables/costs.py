@@ -48,7 +48,7 @@ def find_grid(layout: Layout, required: bool, metric: str | None) -> Grid | None
     has_ids = grid.label is not None and not any(headings) and is_number(sample[0][grid.label])
     costs = np.array([[_magnitude(row[c]) for c in grid.columns] for row in sample])
     gaps = np.array([[bool(GAP.fullmatch(row[c])) for c in grid.columns] for row in sample])
-    positive = 1 * ((costs > 0) & (costs < math.inf) | gaps & ~np.eye(*gaps.shape, dtype=bool))
+    positive = 1 * ((costs > 0) & (costs < math.inf) | gaps & (np.eye(len(gaps), n) == 0))
     return grid if not has_ids and looks_like_matrix(positive) else None
 
 
