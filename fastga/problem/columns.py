@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from fastga.checks import RowError
 from fastga.problem.costs import ANGULAR
 from fastga.problem.headings import (
     find_axes,
@@ -18,7 +17,6 @@ from fastga.problem.headings import (
     is_bare_axis,
     is_id,
     is_name,
-    joined_axes,
     route_columns,
     words,
 )
@@ -29,15 +27,6 @@ ON_THE_GLOBE = ("haversine", "GEO")  # the metrics whose points are latitudes an
 
 Wanted = str | Sequence[str | int] | None  # the option columns=
 
-_HALF = r"""[-+\u2212]?(?:\d+\.\d+(?:e-?\d+)?°?|\d+°[\d.'\u2032"\u2033 ]{,30}?)(?: ?[NSEW])?"""
-_NUMBER = r"[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?"
-# Two coordinates in one cell. Without brackets, a whole number could be half of 1,5.
-_JOINED = re.compile(
-    rf" *(?:({_HALF}) *[,; ] *({_HALF})|({_NUMBER}), ({_NUMBER})"
-    rf"|(?:SRID=\d+;)?(?i:POINT ?Z? ?)?"
-    rf"[(\[] *({_NUMBER}) *[,; ] *({_NUMBER})(?:,? {_NUMBER})? *[)\]]) *"
-)
-_WHOLE = re.compile(rf"({_NUMBER}) *[,; ] *({_NUMBER})")  # in a column that is known to hold pairs
 _HEMISPHERES = {
     axis: re.compile(rf"^[{letters}] ?\d|[^a-zA-Z][{letters}]$")
     for axis, letters in (("lat", "NS"), ("lon", "EW"))
@@ -110,68 +99,11 @@ class Coordinates(NamedTuple):
     certain: bool  # the headings or the user say that these are coordinates
 
 
-def is_joined(cell: str) -> bool:
-    """Whether a cell holds two coordinates, as "(48.85, 2.35)" and "POINT (2.35 48.85)" do."""
-    return len(cell) < 200 and _JOINED.fullmatch(cell) is not None
-
-
-def halves(cells: Sequence[object], first_row: int = 0) -> list[list[str]]:
-    """The first and the second coordinate of each cell."""
-    columns: list[list[str]] = [[], []]
-    for row, cell in enumerate(map(str, cells), first_row):
-        if len(cell) >= 200 or not (match := _JOINED.fullmatch(cell) or _WHOLE.fullmatch(cell)):
-            raise RowError(row, f"{cell[:40]!r} is not a pair of coordinates")
-        for column, half in zip(columns, filter(None, match.groups()), strict=True):
-            column.append(half)
-    return columns
-
-
-def split_joined(sample: Sample) -> Sample:
-    """The sample with two more columns, if its coordinates share a cell and stand nowhere else."""
-    texts = [c for c, numeric in enumerate(sample.numeric) if not numeric]
-    if not texts or has_coordinates(sample.headings):
-        return sample
-    pairs = {c: list(filter(is_joined, map(str, sample.cells[c]))) for c in texts}
-    joined = [c for c in texts if 2 * len(pairs[c]) > len(sample.cells[c])]
-    if len(joined) > 1:
-        raise sample.doubt(f"{len(joined)} columns hold pairs of coordinates. Keep one, or else")
-    if not joined:
-        return sample
-    heading, cells = sample.headings[joined[0]], pairs[joined[0]]
-    unknown = [heading and f"{heading} {k}" for k in (1, 2)]
-    axes = ["x", "y"] if "POINT" in cells[0].upper() else joined_axes(heading) or unknown
-    return sample._replace(
-        headings=sample.headings + axes,
-        cells=[*sample.cells, *halves(cells)],
-        numeric=[*sample.numeric, True, True],
-        joined=joined[0],
-    )
-
-
-def may_have_coordinates(sample: Sample) -> bool:
-    return has_coordinates([axis or "" for axis in _axes(sample)]) or any(
-        is_joined(str(cells[0])) for cells in sample.cells
-    )
-
-
-def choose_part(parts: Sequence[str], wanted: str | None, noun: str, option: str) -> str:
-    """The sheet, table or column that `option` names, or else the only one."""
-    if not parts:
-        raise ValueError(f"there is no {noun} to read")
-    key = str(wanted).strip().casefold()
-    named = [p for p in parts if wanted is None or p.strip().casefold() in (key, f"{key}s")]
-    if len(named) == 1 or wanted in named:
-        return wanted if wanted in named else named[0]
-    doubt = f"several {noun}s could be meant" if named else f"no {noun} is called {wanted!r}"
-    listed = ", ".join(repr(part[:40]) for part in parts[:12]) + ", ..." * (len(parts) > 12)
-    raise ValueError(f"{doubt}: name one with {option}= (--{option.replace('_', '-')}): {listed}")
-
-
 def choose_coordinates(sample: Sample, metric: str | None, wanted: Wanted = None) -> Coordinates:
     """The `wanted` columns, else those headed as axes, else the only two that are possible."""
     if wanted is None and metric and (vector := _vector(sample, metric)):
         return Coordinates(vector, metric, False, True)
-    axes = _axes(sample)
+    axes = axes_of(sample)
     wanted = wanted.split(",") if isinstance(wanted, str) else wanted
     chosen = _headed(sample, axes, metric) if wanted is None else _requested(sample, wanted)
     columns = chosen or _remaining(sample)
@@ -225,7 +157,7 @@ def _vector(sample: Sample, metric: str) -> list[int]:
     return numbers if angular and not has_coordinates(headings) else []
 
 
-def _axes(sample: Sample) -> list[str | None]:
+def axes_of(sample: Sample) -> list[str | None]:
     """Each column's axis, by its heading, or failing that by a cell such as "48.85 N"."""
     axes = find_axes(sample.headings)
     for axis, letter in _HEMISPHERES.items():

@@ -17,12 +17,10 @@ from fastga.problem.columns import (
     Wanted,
     choose_coordinates,
     choose_names,
-    halves,
-    may_have_coordinates,
-    split_joined,
 )
 from fastga.problem.degrees import interpret
 from fastga.problem.headings import WIDEST_PAIRS
+from fastga.problem.joined import halves, may_have_coordinates, split_joined
 from fastga.problem.labels import align_columns, refuse_margins
 from fastga.problem.pairs import Pairs, choose_cost, find_ends, pair_matrix
 from fastga.problem.places import Places

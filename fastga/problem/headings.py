@@ -1,4 +1,4 @@
-"""What a column's heading says about it: an axis, a name or an id."""
+"""What a column's heading says about it: an axis, a name, an id or a unit."""
 
 import itertools
 import re
@@ -122,6 +122,19 @@ def route_columns(headings: Sequence[str]) -> list[int]:
         return []
     numbers = [column for column in (0, 1) if _NUMBER.fullmatch(headings[column])]
     return [*numbers[:1], width - 2, width - 1]
+
+
+def choose_part(parts: Sequence[str], wanted: str | None, noun: str, option: str) -> str:
+    """The sheet, table or column that `option` names, or else the only one."""
+    if not parts:
+        raise ValueError(f"there is no {noun} to read")
+    key = str(wanted).strip().casefold()
+    named = [p for p in parts if wanted is None or p.strip().casefold() in (key, f"{key}s")]
+    if len(named) == 1 or wanted in named:
+        return wanted if wanted in named else named[0]
+    doubt = f"several {noun}s could be meant" if named else f"no {noun} is called {wanted!r}"
+    listed = ", ".join(repr(part[:40]) for part in parts[:12]) + ", ..." * (len(parts) > 12)
+    raise ValueError(f"{doubt}: name one with {option}= (--{option.replace('_', '-')}): {listed}")
 
 
 def _axis(heading: str) -> str | None:

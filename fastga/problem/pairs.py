@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastga.checks import RowError
-from fastga.problem.columns import Sample, are_pairs, choose_part
-from fastga.problem.headings import end_columns, find_axes, has_coordinates, is_id
+from fastga.problem.columns import Sample, are_pairs
+from fastga.problem.headings import choose_part, end_columns, find_axes, has_coordinates, is_id
 from fastga.problem.labels import label_key
 
 

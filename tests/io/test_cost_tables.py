@@ -160,6 +160,14 @@ def test_triangles_with_headers_or_padding(saved, text):
     assert problem.matrix.tolist() == [[0, 1, 2, 3], [1, 0, 4, 5], [2, 4, 0, 6], [3, 5, 6, 0]]
 
 
+def test_a_triangle_that_is_cut_short(saved):
+    chart = "A,0\nB,1,0\nC,2,4,0\n"
+    for above, message in [("4", "promises 4 cities"), (",A,B,C,D", "column for 'D'")]:
+        with pytest.raises(ValueError, match=message):
+            read(saved(f"{above}\n{chart}"))
+    assert read(saved(",15,7,9\n15,0,,\n7,1,0,\n9,2,4,0")).names == ("15", "7", "9")
+
+
 def test_equal_steps_are_no_diagonal(saved):
     assert read(saved("1\n5 1\n3 2 1")).matrix[3].tolist() == [3, 2, 1, 0]
 

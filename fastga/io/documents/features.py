@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError
 from fastga import limits
 from fastga.io.documents import osrm
 from fastga.io.tables.source import Options, Source, from_records, from_rows
-from fastga.problem.columns import choose_part
+from fastga.problem.headings import choose_part
 
 Place = tuple[object, object, dict[str, Any]]  # longitude, latitude and properties
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from fastga.problem.columns import choose_part
+from fastga.problem.headings import choose_part
 from fastga.text import one_line
 
 _UNITS = {"durations": "s", "distances": "m"}

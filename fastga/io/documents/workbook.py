@@ -13,7 +13,7 @@ import openpyxl
 from fastga import limits
 from fastga.io.tables.parsing import holds_table
 from fastga.io.tables.source import Options, Source, from_rows
-from fastga.problem.columns import choose_part
+from fastga.problem.headings import choose_part
 from fastga.text import cause, one_line
 
 _PREVIEW_ROWS = 100

@@ -1,22 +1,30 @@
 """Work out from its first lines how a table is laid out: its delimiter, header and body."""
 
-import csv
 import itertools
 import re
 from collections import Counter
 from typing import NamedTuple
 
+from fastga.io.tables.delimiters import (
+    BLANK,
+    DELIMITERS,
+    TOP_LINES,
+    count_numbers,
+    find_delimiter,
+    has_numbers,
+    names_axes,
+    names_ends,
+    trimmed,
+)
 from fastga.io.tables.numerals import GAP, is_number
 from fastga.io.tables.sheet import SPACES, Record, is_comment, join_words, records
 from fastga.io.tables.source import Source
 from fastga.limits import MAX_TABLE_COLUMNS
-from fastga.problem.columns import SAMPLE_ROWS, is_joined
-from fastga.problem.headings import end_columns, has_coordinates, is_label
+from fastga.problem.columns import SAMPLE_ROWS
+from fastga.problem.headings import has_coordinates, is_label
 
-# Past this many characters, a sample of long lines ends once it has the fewest lines.
-_SAMPLE_CHARACTERS, _FEWEST_LINES = 50_000, 20
-_DELIMITERS = ("\t", ";", "|", ",", SPACES)  # in order of preference: cells seldom hold the first
-_BLANK = "".join(_DELIMITERS)
+# Past this many characters, a sample of long lines ends after its top lines.
+_SAMPLE_CHARACTERS = 50_000
 _MISSING = re.compile(r"(?i)nan|#?n/?a|null|none|-+|\?+|#[a-z/0]+[!?]")
 
 
@@ -34,7 +42,7 @@ class Layout(NamedTuple):
 def first_rows(source: Source) -> tuple[str, list[Record]]:
     """The delimiter, and the rows from which the layout is found."""
     lines = _head(source.body)
-    delimiter = source.delimiter or _delimiter(lines)
+    delimiter = source.delimiter or find_delimiter(lines)
     complete = sum(map(len, lines)) + len(lines) > len(source.body)
     return delimiter, _sample(lines, delimiter, complete)
 
@@ -44,8 +52,8 @@ def labelled_layout(source: Source) -> Layout | None:
     if source.headings is not None:
         return find_layout(source, *first_rows(source))
     lines = _head(source.body)
-    for index, line in enumerate(lines[:_FEWEST_LINES]):
-        delimiter = source.delimiter or next((d for d in _DELIMITERS[:-1] if d in line), "\t")
+    for index, line in enumerate(lines[:TOP_LINES]):
+        delimiter = source.delimiter or next((d for d in DELIMITERS[:-1] if d in line), "\t")
         if any(is_label(cell.strip('"')) for cell in line[:1000].split(delimiter)):
             (_, headings), *rows = records(lines, delimiter, index)
             body = [cells for _, cells in rows if not is_comment(cells)]
@@ -67,10 +75,10 @@ def find_layout(source: Source, delimiter: str, rows: list[Record]) -> Layout:
     header = _header(rows, delimiter, text)
     top = _first_data(rows) if header is None else header + 1
     spaced = delimiter == SPACES
-    body = [c for _, c in rows[top:] if not is_comment(c) or (not spaced and _has_numbers(c))]
+    body = [c for _, c in rows[top:] if not is_comment(c) or (not spaced and has_numbers(c))]
     if not body:
         raise ValueError("there are no cities: no row has two numbers in cells of their own")
-    steps = {b - a for a, b in itertools.pairwise(_numbers(cells) for cells in body[:5])}
+    steps = {b - a for a, b in itertools.pairwise(count_numbers(cells) for cells in body[:5])}
     if steps in ({1}, {-1}) and len(set(map(len, body))) == len(body) > 2:
         raise ValueError("the rows form a ragged triangle, which holds costs and not points")
     headings = [] if header is None else _headings(rows[header][1], body, delimiter)
@@ -113,8 +121,8 @@ def _head(text: str) -> list[str]:
     filled = 0
     for line in re.finditer(r"(?m)^.*$", text):
         lines.append(line[0])
-        filled += bool(line[0].strip(_BLANK))
-        if filled >= (SAMPLE_ROWS if line.end() < _SAMPLE_CHARACTERS else _FEWEST_LINES):
+        filled += bool(line[0].strip(BLANK))
+        if filled >= (SAMPLE_ROWS if line.end() < _SAMPLE_CHARACTERS else TOP_LINES):
             break
     return lines
 
@@ -128,96 +136,31 @@ def _sample(lines: list[str], delimiter: str, complete: bool) -> list[Record]:
     return rows if complete or len(rows) < 2 else rows[:-1]  # the last may be cut within a cell
 
 
-def _numbers(cells: list[str]) -> int:
-    return sum(is_number(cell) or 2 * is_joined(cell) for cell in cells)
-
-
-def _has_numbers(cells: list[str]) -> bool:
-    """Whether a row has the two numbers that a city needs. It stops there, as rows can be long."""
-    return any(itertools.islice(filter(is_number, cells), 1, None)) or any(map(is_joined, cells))
-
-
-def _names_axes(cells: list[str]) -> bool:
-    return not any(map(is_number, cells)) and has_coordinates(cells)
-
-
-def _names_ends(cells: list[str]) -> bool:
-    return len(trimmed(cells)) > 2 and end_columns(cells) is not None and not _numbers(cells)
-
-
-def _delimiter(lines: list[str]) -> str:
-    """The delimiter under which the header names axes, or else the rows hold numbers."""
-    lines = [line[:1000] for line in lines if line.strip(_BLANK)]
-    top = lines[:_FEWEST_LINES]
-    for delimiter in _DELIMITERS[:-1]:  # rows that may not have two cells of numbers
-        cut = [line for line in top if delimiter in line]
-        joined = sum(_has_joined_cell(line, delimiter) for line in cut)
-        if 2 * joined >= len(top) > 0 or any(_names_ends(line.split(delimiter)) for line in cut):
-            return delimiter
-    numbers: dict[str, list[list[str]]] = {delimiter: [] for delimiter in _DELIMITERS}
-    headers: dict[str, int] = {}
-    for delimiter in _DELIMITERS:
-        if delimiter != SPACES and not any(delimiter in line for line in lines):
-            continue
-        split = (line.split(None if delimiter == SPACES else delimiter) for line in lines)
-        rows = [[cell.strip(' "') for cell in cells] for cells in split]
-        found = (list(filter(is_number, cells)) for cells in rows)
-        numbers[delimiter] = [cells for cells in found if len(cells) > 1]
-        for index, cells in enumerate(rows[:_FEWEST_LINES]):
-            if _names_axes(cells):
-                headers[delimiter] = index
-    most = max(map(len, numbers.values()))
-    if not most:
-        return max(_DELIMITERS, key=lambda d: sum(d in line for line in lines))
-    likely = [d for d in _DELIMITERS if 2 * len(numbers[d]) > most]
-    named = [d for d in _DELIMITERS if d in headers and numbers[d]]
-    delimiter = max(named, key=headers.__getitem__) if named else likely[0]
-    if delimiter == "\t" and _tabs_align(lines, bool(named)):
-        return SPACES
-    if delimiter == "," and not named:  # commas may be decimal marks between spaces
-        return max("," + SPACES, key=lambda d: sum(len(n) for row in numbers[d] for n in row))
-    return delimiter
-
-
-def _has_joined_cell(line: str, delimiter: str) -> bool:
-    """Whether a line has both coordinates in one cell, and not merely a space between two cells."""
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return any(is_joined(cell) and not set(cell).isdisjoint(",([") for cell in cells)
-
-
-def _tabs_align(lines: list[str], named: bool) -> bool:
-    """Whether tabs are padding, so that two in a row do not enclose an empty cell."""
-    rows = [line for line in lines if _has_numbers(line.split())]
-    if len({len(line.split()) for line in rows}) > 1:
-        return False
-    cells = [] if named else [cell.split() for line in rows for cell in line.split("\t")]
-    uneven = len({line.count("\t") for line in rows}) > 1
-    return uneven or any(len(cell) > 1 and all(map(is_number, cell)) for cell in cells)
-
-
 def _first_data(rows: list[Record]) -> int:
     """The first row that has the numbers of a city. A title may have some too, among words."""
-    shapes = Counter(_shape(cells) for _, cells in rows if _has_numbers(cells))
+    shapes = Counter(_shape(cells) for _, cells in rows if has_numbers(cells))
     usual = shapes.most_common(1)[0][0] if shapes else None
     for index, (_, cells) in enumerate(rows):
-        numbers = _numbers(cells)
+        numbers = count_numbers(cells)
         if numbers > 1 and not is_comment(cells):
             if _shape(cells) == usual or 2 * numbers > sum(not GAP.fullmatch(c) for c in cells):
                 return index
             if usual and all(is_number(cells[c]) for c in usual[-2:] if c < len(cells)):
                 return index
-    return next((index for index, (_, cells) in enumerate(rows) if _numbers(cells[1:])), len(rows))
+    return next(
+        (index for index, (_, cells) in enumerate(rows) if count_numbers(cells[1:])), len(rows)
+    )
 
 
 def _shape(cells: list[str]) -> tuple[int, ...]:
     """Which of a row's first cells are numbers."""
-    return tuple(column for column, cell in enumerate(cells[:8]) if _numbers([cell]))
+    return tuple(column for column, cell in enumerate(cells[:8]) if count_numbers([cell]))
 
 
 def _header(rows: list[Record], delimiter: str, text: str) -> int | None:
     top = _first_data(rows)
-    for index, (_, cells) in enumerate(rows[top : min(_FEWEST_LINES, len(rows) - 1)], top):
-        if _names_axes(cells):
+    for index, (_, cells) in enumerate(rows[top : min(TOP_LINES, len(rows) - 1)], top):
+        if names_axes(cells):
             # Numbers above such a header are a title, unless they are in the same columns as below.
             if all(_shape(title) != _shape(rows[index + 1][1]) for _, title in rows[:index]):
                 top = index + 1
@@ -226,20 +169,20 @@ def _header(rows: list[Record], delimiter: str, text: str) -> int | None:
     named = [
         index
         for index, (_, cells) in enumerate(rows[: top + 1])
-        if (index < top or _numbers(cells) < len(cells) - 1) and has_coordinates(cells)
+        if (index < top or count_numbers(cells) < len(cells) - 1) and has_coordinates(cells)
     ]
     body = rows[top][1] if top < len(rows) else []
     fitting = [index for index in named if _fits(rows[index][1], body, delimiter)]
     if fitting or (named and delimiter != SPACES):
         return (fitting or named)[-1]
-    for index, (_, cells) in enumerate(rows[: min(top, _FEWEST_LINES)]):
-        if _names_ends(cells) and _fits(cells, body, delimiter):
+    for index, (_, cells) in enumerate(rows[: min(top, TOP_LINES)]):
+        if names_ends(cells) and _fits(cells, body, delimiter):
             return index
     if top < len(rows) and _has_numeric_labels(rows[top:], delimiter, text):
         return top
     for index in reversed(range(top)):
         cells = rows[index][1]
-        words = not _numbers(cells) and not any(map(_MISSING.fullmatch, cells))
+        words = not count_numbers(cells) and not any(map(_MISSING.fullmatch, cells))
         if words and sum(map(bool, cells)) > 1 and _fits(cells, body, delimiter):
             return index
     return None
@@ -300,10 +243,6 @@ def _could_be_city(cells: list[str], model: list[str]) -> bool:
     return len(filled) <= len(model) and any(
         is_number(cell) and is_number(like) for cell, like in zip(cells, model, strict=False)
     )
-
-
-def trimmed(cells: list[str]) -> list[str]:
-    return cells[: max((k + 1 for k, cell in enumerate(cells) if cell), default=0)]
 
 
 def _count(text: str, delimiter: str, first: int, limit: int) -> int:

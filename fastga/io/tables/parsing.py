@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fastga.io.tables.costs import find_grid, read_costs, read_pairs
+from fastga.io.tables.delimiters import TOP_LINES
 from fastga.io.tables.layout import Layout, find_layout, first_rows, labelled_layout
 from fastga.io.tables.numerals import Numerals, is_number
 from fastga.io.tables.sheet import Sheet, records
@@ -21,11 +22,10 @@ from fastga.problem.columns import (
     Table,
     choose_coordinates,
     choose_names,
-    may_have_coordinates,
-    split_joined,
 )
 from fastga.problem.degrees import interpret
 from fastga.problem.headings import WIDEST_PAIRS, end_columns, has_coordinates, unit_of
+from fastga.problem.joined import may_have_coordinates, split_joined
 from fastga.problem.labels import TOTAL, refuse_totals
 from fastga.problem.pairs import Pairs, choose_cost, find_ends, pair_matrix
 from fastga.problem.places import Places
@@ -85,8 +85,8 @@ def holds_table(source: Source, of_costs: bool) -> bool:
     """Whether a sheet's first rows could be stops or costs, rather than notes."""
     _, rows = first_rows(source)
     numbered = sum(sum(map(is_number, cells)) > 1 for _, cells in rows) > 1
-    stops = any(has_coordinates(cells) for _, cells in rows[:20])
-    pairs = any(end_columns(cells) for _, cells in rows[:20])
+    stops = any(has_coordinates(cells) for _, cells in rows[:TOP_LINES])
+    pairs = any(end_columns(cells) for _, cells in rows[:TOP_LINES])
     if of_costs:
         return pairs or (numbered and not stops)
     return numbered or stops or pairs or labelled_layout(source) is not None

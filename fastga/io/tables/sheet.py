@@ -12,7 +12,7 @@ import numpy as np
 from fastga.io.tables.numerals import Numerals, is_number
 from fastga.io.tables.source import Source
 from fastga.problem.arrays import RowError
-from fastga.problem.columns import halves
+from fastga.problem.joined import halves
 from fastga.text import one_line
 
 SPACES = " "  # as a delimiter: any run of white space

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from fastga.io.tables.layout import trimmed
+from fastga.io.tables.delimiters import trimmed
 from fastga.io.tables.numerals import GAP, Numerals, is_number
 from fastga.io.tables.sheet import SPACES, Record, is_comment
 from fastga.limits import check_matrix_size
@@ -45,12 +45,13 @@ def read_triangle(
     numbered = firsts in ([str(k + first) for k in range(len(body))] for first in (0, 1))
     numeric_labels = any(map(is_number, shortest[:labels]))
     # Below a faulty row, the rest may pass for a smaller triangle.
-    if (numeric_labels or step == -1) and not all(_is_title(cells) for _, cells in above):
+    if (numeric_labels or step == -1) and not all(_is_title(cells, firsts) for _, cells in above):
         raise ValueError(uneven)
     if implied and (numeric_labels or (numbered and not labels)):
         raise ValueError("the triangle's first numbers could be labels or costs; add its diagonal")
     n = len(body) + implied
     check_matrix_size(n)
+    _check_whole(above[-1][1] if above else [], firsts if labels and step == 1 else [], n)
     sample = itertools.islice((cell for _, cells in body for cell in cells[labels:]), 5000)
     numerals = Numerals(decimal, True) if decimal else Numerals.infer(sample, delimiter, False)
     costs = np.zeros((n, n))
@@ -68,6 +69,14 @@ def read_triangle(
     else:
         names = header[-n:] if step == 1 else header[:n]
     return (costs + costs.T)[::step, ::step], names[::step] if len(names) == n else None
+
+
+def _check_whole(above: list[str], labels: list[str], n: int) -> None:
+    """Refuse a triangle that has lost its last rows, if the size or the header above shows that."""
+    if len(above) == 1 and above[0].isdecimal() and float(above[0]) != n:
+        raise ValueError(f"the number above the rows promises {above[0]} cities, but there are {n}")
+    if labels and labels[-1] in above[:-1] and above[-1] not in labels:
+        raise ValueError(f"the matrix has a column for {above[-1][:40]!r}, but no row")
 
 
 def _tidied(rows: list[Record], delimiter: str) -> list[Record]:
@@ -103,11 +112,12 @@ def _split(rows: list[Record]) -> tuple[list[Record], list[Record]]:
     return rows[:first], rows[first:]
 
 
-def _is_title(cells: list[str]) -> bool:
-    """Whether a row is words, the size, or the numbers of the columns, and so holds no cost."""
+def _is_title(cells: list[str], labels: list[str]) -> bool:
+    """Whether a row is words, the size, or the columns' labels, and so holds no cost."""
     numbers = [cell for cell in cells[1:] if is_number(cell)]
     counts = all(map(str.isdecimal, numbers)) and set(np.diff([*map(float, numbers)])) == {1}
-    return not numbers or counts or cells == numbers * 2
+    repeats_labels = len(set(numbers) & set(labels)) >= len(labels) - 1
+    return not numbers or counts or repeats_labels or cells == numbers * 2
 
 
 def _has_diagonal(body: list[Record], step: int) -> bool:
