@@ -171,16 +171,23 @@ def test_limits(monkeypatch, name, limit, value):
         read(INPUTS / name)
 
 
-def test_a_workbook_cannot_declare_entities(saved):
-    with (
-        zipfile.ZipFile(INPUTS / "stops.xlsx") as book,
-        zipfile.ZipFile(file := io.BytesIO(), "w") as out,
-    ):
+def edited_workbook(old, new):
+    packed = zipfile.ZipFile(file := io.BytesIO(), "w")
+    with zipfile.ZipFile(INPUTS / "stops.xlsx") as book, packed:
         for name in book.namelist():
-            root = b'<!DOCTYPE w [<!ENTITY a "aa">]><worksheet'
-            out.writestr(name, book.read(name).replace(b"<worksheet", root))
+            packed.writestr(name, book.read(name).replace(old, new))
+    return file.getvalue()
+
+
+def test_a_workbook_cannot_declare_entities(saved):
+    root = b'<!DOCTYPE w [<!ENTITY a "aa">]><worksheet'
     with pytest.raises(ValueError, match="EntitiesForbidden"):
-        read(saved(file.getvalue()))
+        read(saved(edited_workbook(b"<worksheet", root)))
+
+
+def test_no_row_is_lost_to_a_range_that_is_too_small(saved):
+    stated = b'<dimension ref="A1:C3"/><sheetData>'
+    assert len(read(saved(edited_workbook(b"<sheetData>", stated)))) == 6
 
 
 def test_a_small_workbook_cannot_ask_for_a_huge_table(workbook, monkeypatch):

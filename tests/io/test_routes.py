@@ -221,10 +221,17 @@ def test_the_rows_of_an_edited_route_sheet_give_the_tour(saved, tmp_path):
         ([header, a, b], "has 2 stops, and the problem has 3"),
         ([header, a, b, b], "none of its columns"),
         ([header, a.replace("Mill", "Inn"), b.replace("Inn", "Mill"), c], "one for one"),
+        (["name,kind", "Mill,a", "Inn,a", "Inn,a"], "none of its columns"),
     ]:
         path.write_text("\n".join(rows))
         with pytest.raises(ValueError, match=message):
             read_tour(path, problem)
+
+
+def test_rows_that_do_not_tell_the_stops_apart_are_no_tour(saved):
+    problem = read(saved("name,x,y\nInn,0,0\nInn,1,0\nMill,2,2"))
+    with pytest.raises(ValueError, match="one for one"):
+        read_tour(saved("name\nInn\nMill\nInn", "route.csv"), problem)
 
 
 def test_the_command_starts_from_its_own_csv(saved, tmp_path, capsys):
