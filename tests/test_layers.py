@@ -59,4 +59,4 @@ def test_no_modules_import_each_other_in_a_circle():
 def test_numbas_internals_are_imported_in_jit_alone():
     private = re.compile(r"llvmlite|numba\.(?!extending\.|types\.|typed\.)\w+\.|numba\.(core|np)$")
     users = {module for module, names in NAMES.items() if any(map(private.match, names))}
-    assert users == {"fastga.jit.internals", "fastga.jit.simd"}
+    assert users == {"fastga.jit.internals", "fastga.jit.libraries", "fastga.jit.simd"}

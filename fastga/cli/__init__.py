@@ -13,7 +13,7 @@ from fastga.cli.arguments import parser
 from fastga.cli.terminal import FAILED, INTERRUPTED, MISUSED, say
 from fastga.text import cause
 
-COMPILING = "compiling for this machine; this takes a while, but only once"
+COMPILING = "compiling for this machine; this takes a while"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,10 +29,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        from fastga.jit.cache import can_keep
         from fastga.jit.compiling import on_first_compile
 
+        def announce() -> None:
+            say(f"{COMPILING}, but only once" if can_keep() else COMPILING)
+
         command = importlib.import_module(f"fastga.cli.{options.command}")
-        with on_first_compile(lambda: say(COMPILING)), warnings.catch_warnings():
+        with on_first_compile(announce), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: say(f"warning: {message}")  # type: ignore
             status = command.run(options)
         sys.stdout.flush()

@@ -3,13 +3,14 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from fastga.jit.internals import listen
+from fastga.jit.interrupts import check_abandoned
 
 
 class _Stopwatch:
-    """Adds up the time for which some thread is compiling or loading cached code."""
+    """Adds up the time for which some thread is inside one kind of the compiler's events."""
 
     def __init__(self) -> None:
         self.depth = 0
@@ -30,17 +31,29 @@ class _Stopwatch:
         self.depth = 0
 
 
-_stopwatch = _Stopwatch()
+def _announce() -> None:
+    while _announcements:
+        _announcements.pop()()
+
+
+_stopwatch, _compiler = _Stopwatch(), _Stopwatch()  # only the first counts loading from the cache
 _announcements: list[Callable[[], object]] = []
 listen("numba:compiler_lock", _stopwatch.start, _stopwatch.end)
-listen("numba:compile", lambda: _announcements and _announcements.pop()())
+listen("numba:compile", _compiler.start, _compiler.end)
+listen("numba:compile", _announce)
+listen("numba:run_pass", check_abandoned)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_stopwatch.forget)
+    os.register_at_fork(after_in_child=_compiler.forget)
 
 
 def clock() -> float:
     """Seconds on a clock that stands still while kernels are compiled or loaded."""
     return (_stopwatch.since if _stopwatch.depth else time.perf_counter()) - _stopwatch.total
+
+
+def is_compiling() -> bool:
+    return _compiler.depth > 0
 
 
 @contextmanager
@@ -50,4 +63,5 @@ def on_first_compile(announce: Callable[[], object]) -> Iterator[None]:
     try:
         yield
     finally:
-        _announcements.clear()
+        with suppress(ValueError):  # it has been called
+            _announcements.remove(announce)

@@ -13,6 +13,7 @@ from numba.extending import is_jitted
 
 from fastga.jit.cache import source
 from fastga.jit.internals import enable_cache, link, supported
+from fastga.jit.libraries import pipeline
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -20,11 +21,11 @@ _COMMON = {"error_model": "numpy", **supported(no_cfunc_wrapper=True)}
 _NO_ALLOCATION = _COMMON | supported(_nrt=False)
 
 
-def _entry(function: F, **options: Any) -> F:
-    dispatcher = numba.njit(nogil=True, **options)(function)
+def _entry(function: F, cached: bool = True, **options: Any) -> F:
+    dispatcher = numba.njit(nogil=True, **options, **pipeline(helper=False))(function)
     if not is_jitted(dispatcher):  # NUMBA_DISABLE_JIT; random streams overflow on purpose
         return np.errstate(all="ignore")(function)
-    if source(function.__module__):  # without it, nothing would tell when the code is stale
+    if cached and source(function.__module__):  # without source, nothing tells when it is stale
         enable_cache(dispatcher)
     return cast(F, dispatcher)
 
@@ -43,9 +44,10 @@ def calling_kernel(function: F) -> F:
     """An entry point that calls a user's `@njit` function.
 
     That function inherits the options that it does not set, and keeps them for good. So these are
-    Numba's defaults, under which a division by zero raises.
+    Numba's defaults, under which a division by zero raises. It is not cached, since nothing would
+    tell when the user's function has changed.
     """
-    return _entry(function, error_model="python")
+    return _entry(function, cached=False, error_model="python")
 
 
 def parallel_kernel(function: F) -> F:
@@ -56,7 +58,8 @@ def parallel_kernel(function: F) -> F:
 def helper(function: F, forceinline: bool = False) -> F:
     """A step of a kernel. It can neither create nor return an array."""
     options = _NO_ALLOCATION | supported(no_cpython_wrapper=True, forceinline=forceinline)
-    link(function, numba.njit(**options)(function), helper=True, **options)
+    dispatcher = numba.njit(**options, **pipeline(helper=True))(function)
+    link(function, dispatcher, helper=True, **options)
     return function
 
 

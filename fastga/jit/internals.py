@@ -1,4 +1,4 @@
-"""Every use of Numba's internals. Each has a fallback, so a new Numba costs speed at worst.
+"""The uses of Numba's internals. Each has a fallback, so a new Numba costs speed at worst.
 
 Nothing private is imported at the top level. A change can raise any exception, so all are caught.
 """
@@ -7,14 +7,18 @@ import inspect
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numba
+import numpy as np
 from numba import types
 from numba.extending import is_jitted, models, register_jitable, register_model
 
 from fastga.jit.cache import KernelFiles, report_uncached
+from fastga.jit.interrupts import deferred_ctrl_c
+from fastga.jit.levels import is_level, levels_within
+from fastga.jit.libraries import pack, unpack
 
 
 def supported(**options: Any) -> dict[str, Any]:
@@ -58,34 +62,52 @@ def link(function: Any, dispatcher: Any, *, helper: bool, **options: Any) -> Non
     register_jitable(**options)(function)
 
 
+def target() -> tuple[str, str]:
+    """The name and the features of the CPU that Numba compiles for. In doubt, the least."""
+    with suppress(Exception):
+        from numba.core.registry import cpu_target
+
+        _, cpu, features = cpu_target.target_context.codegen().magic_tuple()
+        return cpu, features
+    return "", ""
+
+
 @cache
 def _cache_type() -> Any:
     from numba.core.caching import NullCache
-    from numba.core.compiler import CompileResult
-    from numba.core.runtime import rtsys
     from numba.core.serialize import dumps
 
     class Cache(NullCache):
+        """A file has code for one CPU, or is portable: it then has code for several levels."""
+
         def __init__(self, function: Any) -> None:
             self.files, self.cells = KernelFiles(function), function.__closure__ or ()
 
-        def key(self, signature: Any, codegen: Any) -> object:
-            return signature, dumps([c.cell_contents for c in self.cells]), codegen.magic_tuple()
+        def forms(self, signature: Any, codegen: Any) -> list[tuple[object, list[str]]]:
+            """The keys of the files that may serve, each with the CPUs whose code runs here."""
+            triple, cpu, features = codegen.magic_tuple()
+            system = triple.rstrip("0123456789.")  # on macOS it ends in the release
+            key = signature, dumps([cell.cell_contents for cell in self.cells]), system
+            own, portable = ((key, cpu, features), [cpu]), (key, levels_within(cpu, features))
+            return [portable] if is_level(cpu, features) else [own, portable]
+
+        def load(self, signature: Any, context: Any) -> Any:
+            for key, cpus in self.forms(signature, context.codegen()):
+                for content in self.files.read(key):
+                    saved, packed = pickle.loads(content)
+                    if saved == signature:  # two NamedTuples of one name have one key
+                        return unpack(packed, cpus, context)
 
         def load_overload(self, *args: Any, **_: Any) -> Any:
-            with suppress(Exception):
-                signature, context = args
-                rtsys.initialize(context)  # all that loading needs of a costly refresh()
-                saved, code = pickle.loads(self.files.read(self.key(signature, context.codegen())))
-                if saved == signature:  # two NamedTuples of one name have one key
-                    return CompileResult._rebuild(context, *code)
+            with suppress(Exception), deferred_ctrl_c():
+                return self.load(*args)
 
         def save_overload(self, *args: Any, **_: Any) -> None:
             try:
                 signature, result = args
                 if not result.library.has_dynamic_globals:  # addresses of this process only
-                    code = dumps((signature, result._reduce()))
-                    self.files.write(self.key(signature, result.codegen), code)
+                    key, cpus = self.forms(signature, result.codegen)[0]
+                    self.files.write(key, dumps((signature, pack(result, cpus))))
             except Exception as error:
                 report_uncached(error)
 
@@ -107,6 +129,32 @@ def listen(kind: str, start: Callable[[], object], end: Callable[[], object] = b
 
         methods = {"on_start": lambda *_: start(), "on_end": lambda *_: end()}
         event.register(kind, type("Listener", (event.Listener,), methods)())
+
+
+def signatures_used(job: Callable[[], object]) -> list[tuple[Any, tuple[Any, ...]]]:
+    """Run `job` with its kernels as plain Python, and list each with its arguments' types.
+
+    It is for a worker, whose failure costs only speed, and in which nothing is compiled yet.
+    """
+    from numba.core.registry import CPUDispatcher
+
+    used: dict[tuple[Any, tuple[Any, ...]], None] = {}
+    running: list[Any] = []
+
+    def interpret(kernel: Any, *args: Any) -> Any:
+        if not running:
+            used[kernel, tuple(map(kernel.typeof_pyval, args))] = None
+        running.append(kernel)
+        with np.errstate(all="ignore"):
+            result = kernel.py_func(*args)
+        running.pop()
+        return result.item() if isinstance(result, np.generic) else result
+
+    kernels: Any = CPUDispatcher
+    kernels._compile_for_args = lambda kernel, *_: partial(interpret, kernel)
+    job()
+    del kernels._compile_for_args
+    return list(used)
 
 
 def is_nopython(function: Any) -> bool:

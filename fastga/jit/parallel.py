@@ -18,6 +18,7 @@ from typing import Any
 import numba
 from numba.extending import overload
 
+from fastga.jit.cache import source
 from fastga.jit.compiling import clock
 from fastga.jit.decorators import allocating_kernel, inline, parallel_kernel
 from fastga.jit.threads import available_cores
@@ -80,6 +81,7 @@ def _imported_after_fork() -> bool:
 
 
 _pool = _Pool()
+_cached_loops: list[tuple[Any, Any]] = []
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.close)
 if _imported_after_fork():
@@ -95,6 +97,8 @@ def parallel(loop: Callable[..., Any]) -> Callable[..., Any]:
     twin = FunctionType(loop.__code__, loop.__globals__, closure=loop.__closure__)
     twin.__qualname__ = f"{loop.__qualname__}_threaded"  # Numba's cache ignores compile options
     serial, threaded = allocating_kernel(loop), parallel_kernel(twin)
+    if source(loop.__module__):
+        _cached_loops.append((serial, threaded))
 
     def run(work: int, *args: Any, threads: int | None = None) -> Any:
         if work >= MIN_PARALLEL_WORK and threads != 1 and _pool.lock.acquire(blocking=False):
@@ -112,6 +116,13 @@ def parallel(loop: Callable[..., Any]) -> Callable[..., Any]:
     compiled_run.__qualname__ = f"{loop.__qualname__}_compiled"  # it names the machine code
     overload(run, strict=False)(lambda work, *args: compiled_run)
     return run
+
+
+def compile_threaded_loops() -> None:
+    """Compile the threaded form of each loop, for all the types that its serial form has had."""
+    for serial, threaded in _cached_loops:
+        for signature in serial.signatures:
+            threaded.compile(signature)
 
 
 @inline

@@ -5,6 +5,13 @@ import threading
 from types import FrameType
 from typing import Any
 
+from fastga.jit.compiling import clock, is_compiling
+from fastga.jit.interrupts import abandon_compiling
+
+# Ctrl-C during compilation gives up a search that has run for less than this, with no result. An
+# older one has more to lose than the few seconds that its kernel takes to compile.
+YOUNG_SECONDS = 3.0
+
 
 class Interrupts:
     """Catches the signals that the program has no handler of its own for.
@@ -15,10 +22,12 @@ class Interrupts:
     def __init__(self) -> None:
         self.caught: int | None = None
         self._replaced: dict[int, Any] = {}
+        self._began, self._abandoned = 0.0, False
 
     def catch(self, sigterm: bool) -> None:
         if threading.current_thread() is not threading.main_thread():
             return
+        self._began = clock()
         defaults: dict[int, Any] = {signal.SIGINT: signal.default_int_handler}
         if sigterm:
             defaults[signal.SIGTERM] = signal.SIG_DFL
@@ -29,6 +38,8 @@ class Interrupts:
     def release(self) -> None:
         while self._replaced:
             signal.signal(*self._replaced.popitem())
+        if self._abandoned:
+            abandon_compiling(False)
         if self.caught == signal.SIGTERM:
             signal.raise_signal(signal.SIGTERM)
 
@@ -37,3 +48,6 @@ class Interrupts:
             raise KeyboardInterrupt
         if self.caught != signal.SIGTERM:
             self.caught = number
+        if is_compiling() and clock() - self._began < YOUNG_SECONDS:
+            self._abandoned = True
+            abandon_compiling()

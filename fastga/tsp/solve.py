@@ -4,11 +4,13 @@ import math
 import os
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 
 from fastga import checks
+from fastga.jit.workers import compiling_ahead
 from fastga.problem import Problem
 from fastga.problem.connectivity import check_connected
 from fastga.problem.kinds import Metric
@@ -16,6 +18,7 @@ from fastga.run import Monitor, Status
 from fastga.tsp.budget import Request
 from fastga.tsp.inputs import as_problem
 from fastga.tsp.method import choose_method
+from fastga.tsp.params import EXACT_STOPS
 from fastga.tsp.reduction import orient
 from fastga.tsp.result import Result
 from fastga.tsp.search import search
@@ -107,7 +110,10 @@ def solve(
             tour = solve_classic(problem, monitor, initial, **operators, **sizes)
             tour = orient(problem, tour) if problem.closed else tour
         else:
-            tour = _search(problem, monitor, _request(population, generations), initial, executor)
+            request = _request(population, generations)
+            helped = monitor.threads > 1 and len(problem) > EXACT_STOPS
+            with compiling_ahead("fastga.tsp.warm:smallest_search") if helped else nullcontext():
+                tour = _search(problem, monitor, request, initial, executor)
     return conclude(problem, tour, monitor, method)
 
 

@@ -29,14 +29,18 @@ def bump(x):
 REPORT = "from fastga.caller import bump; print(bump(1), len(bump.stats.cache_hits))"
 
 
-@pytest.fixture
-def project(tmp_path):
-    source, package = Path(fastga.__file__).parent, tmp_path / "fastga"
+def copy_package(folder):
+    source, package = Path(fastga.__file__).parent, folder / "fastga"
     shutil.copytree(source / "jit", package / "jit")
     shutil.copy(source / "atomic.py", package)
     (package / "__init__.py").touch()
     (package / "callee.py").write_text(CALLEE.format(1))
     (package / "caller.py").write_text(CALLER)
+
+
+@pytest.fixture
+def project(tmp_path):
+    copy_package(tmp_path)
     return tmp_path
 
 

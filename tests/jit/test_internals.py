@@ -5,12 +5,12 @@ import inspect
 import numba
 import pytest
 
-from fastga.jit import internals
+from fastga.jit import helper, internals, libraries
 from tests.jit.test_cache import project, run  # noqa: F401
 
 EVERY_DECORATOR = """
 import numba, numpy as np
-from numba.core import caching, compiler, cpu, dispatcher, event, serialize, types
+from numba.core import caching, codegen, compiler, cpu, dispatcher, event, serialize, types
 from numba.core.typing import typeof
 numba.njit(lambda: 0)()  # Numba imports its own parts before they are changed
 
@@ -59,6 +59,7 @@ with on_first_compile(clock):
         ("del cpu.CPUTargetOptions.__mro__[1]._nrt", 1),
         ("rename_parameters(types.Dispatcher, 'get_call_type')", 1),
         ("ignore_numba_type()", 1),
+        ("hide(codegen)", 1),
         ("del caching.NullCache", 0),
         ("del compiler.CompileResult._rebuild", 0),
         ("del compiler.CompileResult._reduce", 0),
@@ -75,6 +76,17 @@ def test_the_installed_numba_needs_no_fallback():
     options = dict.fromkeys(["_nrt", "no_cfunc_wrapper", "no_cpython_wrapper", "forceinline"], 0)
     assert internals.supported(**options, invented=1) == options
     assert internals._helper_type() and internals._cache_type()
+    assert libraries.pipeline(helper=True) and all(internals.target())
+
+
+def test_a_helper_gets_no_machine_code_of_its_own():
+    @helper
+    def step(x):
+        return x + 1
+
+    assert numba.njit(lambda x: step(x))(1) == 2
+    (compiled,) = step._compiled.overloads.values()
+    assert not compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
 def test_a_function_in_doubt_is_called_from_python_or_on_one_thread(monkeypatch):

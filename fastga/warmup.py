@@ -1,0 +1,18 @@
+"""The calls that reach every kernel. A wheel's build and `fastga warmup` share them among cores.
+
+Each job is a function with no arguments, and needs no other to have run. They start in this order:
+long ones first, and last those that use the kernels of another, to find them in the cache.
+"""
+
+JOBS = {
+    "TSP solver": "fastga.tsp.warm:points",
+    "classic TSP algorithm": "fastga.tsp.warm:classic",
+    "operators on tours": "fastga.ops.warm:tours",
+    "tour lengths": "fastga.ops.warm:lengths",
+    "operators on genes": "fastga.ops.warm:genes",
+    "genetic algorithms": "fastga.ga.warm:genetic",
+    "default optimisers": "fastga.ga.warm:defaults",
+    "adapters": "fastga.compat.warm:adapters",
+    "TSP solver for matrices": "fastga.tsp.warm:matrices",
+    "TSP solver for graphs and functions": "fastga.tsp.lazy.warm:warmup",
+}
