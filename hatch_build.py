@@ -20,7 +20,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent
-NOT_FOR_COMPILING = ("folium", "openpyxl", "pandas", "requests", "tqdm")
+NOT_FOR_COMPILING = ("defusedxml", "folium", "openpyxl", "pandas", "requests", "tqdm")
 WARM_UP = """
 import sys
 sys.path = [".", *sys.path, *sys.argv[1:]]
