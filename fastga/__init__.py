@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from fastga.problem import Problem as Problem
     from fastga.run import BatchError as BatchError
     from fastga.tsp.batch import solve_many as solve_many
+    from fastga.tsp.bounds.bounding import lower_bound as lower_bound
     from fastga.tsp.result import Result as Result
     from fastga.tsp.solve import improve as improve
     from fastga.tsp.solve import solve as solve
@@ -37,6 +38,7 @@ _HOMES = {
     "solve": "tsp.solve",
     "improve": "tsp.solve",
     "solve_many": "tsp.batch",
+    "lower_bound": "tsp.bounds.bounding",
     "Problem": "problem",
     "Position": "problem",
     "Result": "tsp.result",

@@ -6,6 +6,8 @@ from concurrent.futures import Executor
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from fastga.text import one_line
 
 
@@ -41,6 +43,12 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
         limits = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
         raise ValueError(f"{name} must be {limits}, not {value}")
     return float(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
 
 
 def executor(value: Any) -> None:

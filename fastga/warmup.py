@@ -15,4 +15,5 @@ JOBS = {
     "adapters": "fastga.compat.warm:adapters",
     "TSP solver for matrices": "fastga.tsp.warm:matrices",
     "TSP solver for graphs and functions": "fastga.tsp.lazy.warm:warmup",
+    "bounds and proofs": "fastga.tsp.bounds.warm:warmup",
 }

@@ -46,6 +46,14 @@ CASES = [
         "NumPy",
         partial(_classic, backend="numpy"),
     ),
+    Case("lower_bound", "", CITIES, lambda n: [points(n)], fastga.lower_bound),
+    Case(
+        "solve",
+        "with a proof",
+        (20, 100, 200),
+        lambda n: [{"source": points(n), "prove": True}],
+        _solve,
+    ),
     Case(
         "improve",
         "a random tour",

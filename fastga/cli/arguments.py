@@ -66,6 +66,8 @@ def _solve(command: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print an object with length and tour, a line a file")
 
     add = _search(command)
+    add("--bound", action="store_true", help="also say how far from the optimum it can be")
+    add("--prove", action="store_true", help="go on until it is proved optimal, or the time is up")
     add("--seed", type=int, metavar="N", help="make the run repeatable")
     add(
         "--initial-tour", metavar="PATH", help="start from a route that -o wrote, or a saved --json"

@@ -20,7 +20,7 @@ BATCH_CITIES = 1000  # at most, for files to be solved side by side
 
 
 def run(options: argparse.Namespace) -> int:
-    names = "seed", "method", "crossover", "mutation", "backend", "checkpoint"
+    names = "seed", "method", "crossover", "mutation", "backend", "checkpoint", "prove", "bound"
     shared = given(options, *SEARCH, *names) | {"progress": shows_progress(options)}
     batch.check_options(shared)
     failures, interrupted = Failures(), False

@@ -8,7 +8,7 @@ from fastga.comparison.trials import excess
 from fastga.metrics import EARTH_RADIUS_KM
 from fastga.problem.headings import is_on_the_sky
 from fastga.text import one_line
-from fastga.tsp.result import Result
+from fastga.tsp.result import Result, verdict
 
 MOST_PRINTED = 100  # cities; a longer tour is printed only if it would otherwise be lost
 
@@ -18,6 +18,8 @@ def as_json(file: str, result: Result) -> str:
     facts = {
         "file": file,
         "length": result.length,
+        "bound": None if result.bound == -math.inf else result.bound,
+        "gap": None if result.gap == math.inf else result.gap,
         "best_known": best,
         "excess": excess(result.length, best),
         "method": result.method,
@@ -44,6 +46,9 @@ def as_text(file: str, result: Result, saved: list[str], in_full: bool) -> str:
     if problem.metric == "haversine" and problem.table and is_on_the_sky(problem.table.columns):
         degrees = math.degrees(result.length / EARTH_RADIUS_KM)
         facts["length"] = f"{degrees:.7g} degrees of arc ({length} km on the Earth)"
+    if result.bound is not None:
+        bound = result.bound if problem.integral else f"{result.bound:.10g}"
+        facts["bound"] = f"{bound} ({verdict(result)})"
     if best is not None:
         facts["excess"] = f"{excess(result.length, best):.3f}% over the best known, {best}"
     facts["metric"] = problem.costs.kind

@@ -3,7 +3,8 @@
 import math
 import os
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -36,6 +37,8 @@ class Status:
     x: NDArray[Any]
     """The solution or tour that has it."""
     population: NDArray[Any] | None = None
+    bound: float | None = None
+    """A length that no tour can beat, once one is known."""
 
 
 class Monitor:
@@ -72,6 +75,8 @@ class Monitor:
         self.checkpoint = checkpoint
         self.generation = -1
         self.best = math.nan
+        self.bound: int | float | None = None
+        self._stage_end = math.inf
         self._reason: str | None = None
         self._ended = False
         self.sign = -1.0 if maximize else 1.0  # a score times this is a cost, to be minimised
@@ -100,13 +105,31 @@ class Monitor:
             self.bar.close()
         self._interrupts.release()
 
+    @contextmanager
+    def stage(self, seconds: float, planned: bool) -> Iterator[None]:
+        """Let a search run until so many seconds, as the first part of a longer run.
+
+        Unless `planned`, it is not told of that limit, and is only cut off by it. The run goes on
+        afterwards, with no target, unless its user has stopped it.
+        """
+        limit = self.time_limit
+        self._stage_end = min(seconds, limit)
+        self.time_limit = self._stage_end if planned else math.inf
+        yield
+        self.time_limit, self._stage_end, self.target = limit, math.inf, None
+        if self._reason in ("converged", "generations", "time_limit", "target"):
+            self._reason = None
+        if self.bar:
+            self.bar.close()
+            self.bar = ProgressBar()
+
     @property
     def seconds(self) -> float:
         return clock() - self._started
 
     @property
     def remaining(self) -> float:
-        return self.time_limit - self.seconds
+        return min(self.time_limit, self._stage_end) - self.seconds
 
     @property
     def history(self) -> History:
@@ -158,12 +181,14 @@ class Monitor:
         self._check_target()
         if self.callback:
             members = population() if population else None
-            if self.callback(Status(self.generation, now, self.best, solution(), members)):
+            status = Status(self.generation, now, self.best, solution(), members, self.bound)
+            if self.callback(status):
                 self.stop("callback")
         if self.bar:
             if self.time_limit < math.inf:
                 fraction = max(fraction or 0.0, now / max(self.time_limit, 1e-9))
-            self.bar.show(fraction, f"best {self.best:,.10g}")
+            bound = "" if self.bound is None else f", bound {self.bound:,.10g}"
+            self.bar.show(fraction, f"best {self.best:,.10g}{bound}")
 
     def resume(self, identity: Iterable[object]) -> State | None:
         """The arrays that `save` was given, if there is a checkpoint; the clock goes on from there.

@@ -14,14 +14,16 @@ from fastga import checks
 from fastga.atomic import atomic_write
 from fastga.jit.threads import Team
 from fastga.problem import Problem
+from fastga.problem.costs import METRIC_NAMES
 from fastga.run import BatchError, Monitor
 from fastga.run.remote import run_remotely
 from fastga.tsp.inputs import as_problem
 from fastga.tsp.method import choose_method
 from fastga.tsp.result import Result
-from fastga.tsp.solve import solve
+from fastga.tsp.solve import as_request, solve
 
 ROUTE_OPTIONS = ("metric", "closed", "start", "end", "fixed_edges")
+CLASSIC_OPTIONS = "crossover", "mutation", "crossover_rate", "backend", "population", "generations"
 MOST_JOBS = 256  # sent to an executor; each holds several problems if there are more
 
 Outcome = Result | BaseException
@@ -44,14 +46,13 @@ def solve_many(
         raise TypeError(f"solve_many takes a list of problems, not a {type(sources).__name__}")
     check_options(options)
     route = {name: options.pop(name) for name in ROUTE_OPTIONS if name in options}
-    checked: dict[int, Problem] = {}
-    outcomes: dict[int, Outcome] = {}
-    for i, source in enumerate(sources):
-        try:
-            checked[i] = as_problem(**{kind: source}, **route, threads=options.get("threads"))
-        except Exception as error:
-            outcomes[i] = error
-    indices = range(len(checked) + len(outcomes))
+    given = [{kind: source, "threads": options.get("threads")} for source in sources]
+    loaded = [_load(source | route, options.get("initial_tour")) for source in given]
+    checked = {i: found for i, found in enumerate(loaded) if isinstance(found, Problem)}
+    outcomes: dict[int, Outcome] = {i: e for i, e in enumerate(loaded) if isinstance(e, Exception)}
+    if not checked and (route or options.get("initial_tour") is not None):
+        _blame_options([outcomes[i] for i, s in enumerate(given) if isinstance(_load(s), Problem)])
+    indices = range(len(given))
     outcomes |= solve_each(checked, **options)
     errors = {i: found for i in indices if isinstance(found := outcomes.get(i), BaseException)}
     results = [None if i in errors else outcomes.get(i) for i in indices]
@@ -60,12 +61,38 @@ def solve_many(
     return results
 
 
+def _load(arguments: dict[str, Any], initial_tour: Any = None) -> Problem | Exception:
+    try:
+        problem = as_problem(**arguments)
+        if initial_tour is not None:
+            problem.check_tour(initial_tour)
+    except Exception as error:
+        return error
+    return problem
+
+
+def _blame_options(errors: list[Any]) -> None:
+    """Raise once an error that all sound problems gave alike, and only with the shared options."""
+    if len({str(error) for error in errors}) == 1:
+        raise errors[0]
+
+
 def check_options(options: Mapping[str, Any]) -> None:
     """Report a bad option of `solve` once, and not as the failure of each problem."""
     inspect.signature(solve).bind(**options)
-    choose_method(options)
     checks.executor(options.get("executor"))
-    Monitor(**{k: options[k] for k in inspect.signature(Monitor).parameters if k in options})
+    for name in options.keys() & {"prove", "bound"}:
+        checks.flag(name, options[name])
+    if isinstance(options.get("metric"), str):
+        checks.choice("metric", options["metric"], METRIC_NAMES)
+    shared = {k: options[k] for k in inspect.signature(Monitor).parameters if k in options}
+    monitor = Monitor(**shared)
+    if choose_method(options) == "eax":
+        as_request(options.get("population"), options.get("generations"))
+    else:
+        from fastga.tsp.classic import check_classic
+
+        check_classic(monitor, **{name: options.get(name) for name in CLASSIC_OPTIONS})
 
 
 def checkpoint_file(folder: Any, index: int) -> Path | None:

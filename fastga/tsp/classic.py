@@ -44,9 +44,7 @@ def solve_classic(
     """The best tour found, in the order of travel. `options` are those of `solve`'s method."""
     layout, generations = Layout.of(problem), options.pop("generations", None)
     start = None if initial_tour is None else straighten(problem, layout, initial_tour)
-    if options.get("population") is None:
-        options["population"] = POPULATION
-    scheme = Scheme(Tours(problem), initial_population=start, survival="compete", **options)
+    scheme = _scheme(Tours(problem), options | {"initial_population": start})
     if generations is None and monitor.time_limit == math.inf:
         generations = GENERATIONS
     limits = Limits(monitor, generations=generations)
@@ -57,6 +55,18 @@ def solve_classic(
     best = search.solution()
     # The search adds legs in its own order and precision, so it may misjudge a near tie.
     return start if start is not None and problem.length(start) < problem.length(best) else best
+
+
+def check_classic(monitor: Monitor, **options: Any) -> None:
+    """Raise what `solve_classic` would for these options, whatever the problem."""
+    Limits(monitor, generations=options.pop("generations", None))
+    _scheme(Permutation(4), options)
+
+
+def _scheme(space: Permutation, options: dict[str, Any]) -> Scheme:
+    if options.get("population") is None:
+        options["population"] = POPULATION
+    return Scheme(space, survival="compete", **options)
 
 
 def _costs(problem: Problem) -> tuple[np.ndarray | None, float]:

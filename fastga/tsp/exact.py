@@ -13,9 +13,10 @@ import numpy as np
 from fastga.jit import kernel
 from fastga.problem import Problem
 from fastga.tsp.engine.arrays import Ints
-from fastga.tsp.reduction import Stops, find_stops, orient
+from fastga.tsp.reduction import Stops, orient
 
 MAX_CITIES = 22  # which takes 0.4 GB
+NO_FINITE_TOUR = "no finite tour exists: each one uses an edge whose cost is inf"
 SIGNIFICANT = 2.0**36  # times the smallest cost, up to which a float64 sum keeps five digits of it
 
 
@@ -82,14 +83,3 @@ def _in_exact_integers(hops: np.ndarray, bit: list[int], count: int) -> list[int
     best, visits = [[never] * len(bit) for _ in range(1 << count - 1)], [0] * count
     getattr(_held_karp, "py_func", _held_karp)(rows, bit, best, visits)
     return visits
-
-
-def held_karp(matrix: Any) -> Ints:
-    """The optimal closed tour of a matrix, from city 0."""
-    problem = Problem(matrix=matrix, zeros="free")
-    if len(problem) > MAX_CITIES:
-        raise ValueError(f"the exact method takes up to {MAX_CITIES} cities, not {len(problem):,}")
-    tour = optimal_tour(problem, find_stops(problem))
-    if problem.length(tour) == math.inf:
-        raise ValueError("no finite tour exists: each one uses an edge whose cost is inf")
-    return tour

@@ -1,7 +1,9 @@
 """What `solve` returns."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
 from typing import Any
 
 import numpy as np
@@ -25,6 +27,17 @@ class Result:
     problem: Problem
     method: str
     """eax or classic; local_search, from `improve`."""
+    bound: int | float | None = None
+    """With `prove` or `bound`, a length that no route can beat."""
+
+    @property
+    def gap(self) -> float | None:
+        """The most by which the length can exceed the optimum, as a share of it: 0.01 is 1%."""
+        if self.bound is None or self.bound == self.length:
+            return None if self.bound is None else 0.0
+        if self.bound <= 0 <= self.length:
+            return math.inf
+        return (self.length - self.bound) / min(abs(self.bound), abs(self.length))
 
     @property
     def names(self) -> list[Hashable] | None:
@@ -52,7 +65,19 @@ class Result:
         route = "Tour" if self.problem.closed else "Path"
         length = f"{self.length}" if isinstance(self.length, int) else f"{self.length:.10g}"
         unit = f" {self.problem.unit}" if self.problem.unit and self.problem.metric != "GEO" else ""
+        unproved = self.bound is not None and self.stop_reason != "optimal"
         return (
             f"{route} of {len(self.tour):,} {'city' if len(self.tour) == 1 else 'cities'}: "
             f"length {length}{unit} in {self.seconds:.3g} s by {self.method} ({self.stop_reason})"
-        )
+        ) + (f", {verdict(self)}" if unproved else "")
+
+
+def verdict(result: Result) -> str:
+    """What a result's bound says of its length. The figure is rounded up, so it stays true."""
+    assert result.gap is not None and result.bound is not None
+    if result.stop_reason == "optimal":
+        return "proved optimal"
+    if result.gap == math.inf:
+        return f"within {result.length - result.bound:.10g} of the optimum"
+    percent = Context(2, ROUND_CEILING).create_decimal(f"{100 * result.gap:.12g}")
+    return f"within {percent:f}% of the optimum"

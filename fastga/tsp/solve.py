@@ -16,6 +16,7 @@ from fastga.problem.connectivity import check_connected
 from fastga.problem.kinds import Metric
 from fastga.run import Monitor, Status
 from fastga.tsp.budget import Request
+from fastga.tsp.exact import NO_FINITE_TOUR
 from fastga.tsp.inputs import as_problem
 from fastga.tsp.method import choose_method
 from fastga.tsp.params import EXACT_STOPS
@@ -38,6 +39,8 @@ def solve(
     initial_tour: Any = None,
     time_limit: float | None = None,
     target: float | None = None,
+    prove: bool = False,
+    bound: bool = False,
     seed: int | None = None,
     threads: int | None = None,
     callback: Callable[[Status], object] | None = None,
@@ -69,6 +72,9 @@ def solve(
     the clock ends it, a `seed` gives the same tour for any number of `threads` and any `executor`.
     The same call resumes from its `checkpoint` file.
 
+    How good it is: `bound=True` adds a lower `bound` and the `gap` to the result. `prove=True` goes
+    on, by branch and cut, until the tour is "optimal" or the time is up.
+
     The `method`: "eax", edge assembly crossover, or "classic", the textbook genetic algorithm.
     The default is "eax", unless `crossover` ("pmx", "ox", "cx"), `mutation` ("swap", "inversion"),
     `crossover_rate` or `backend="numpy"` is given. `population` and `generations` size either one.
@@ -83,6 +89,7 @@ def solve(
         checkpoint=checkpoint,
     )
     checks.executor(executor)
+    bounded = checks.flag("prove", prove) | checks.flag("bound", bound)
     problem = as_problem(
         source,
         matrix=matrix,
@@ -102,18 +109,23 @@ def solve(
         "backend": backend,
     }
     method = choose_method(operators | {"method": method})
-    with monitor:
-        if method == "classic":
-            from fastga.tsp.classic import solve_classic
 
-            sizes: dict[str, Any] = {"population": population, "generations": generations}
-            tour = solve_classic(problem, monitor, initial, **operators, **sizes)
-            tour = orient(problem, tour) if problem.closed else tour
-        else:
-            request = _request(population, generations)
+    def find(problem: Problem) -> np.ndarray:
+        if method == "eax":
+            request = as_request(population, generations)
             helped = monitor.threads > 1 and len(problem) > EXACT_STOPS
             with compiling_ahead("fastga.tsp.warm:smallest_search") if helped else nullcontext():
-                tour = _search(problem, monitor, request, initial, executor)
+                return _search(problem, monitor, request, initial, executor)
+        from fastga.tsp.classic import solve_classic
+
+        sizes: dict[str, Any] = {"population": population, "generations": generations}
+        tour = solve_classic(problem, monitor, initial, **operators, **sizes)
+        return orient(problem, tour) if problem.closed else tour
+
+    if bounded:
+        from fastga.tsp.bounds.bounding import search_and_bound
+    with monitor:
+        tour = search_and_bound(problem, monitor, find, prove) if bounded else find(problem)
     return conclude(problem, tour, monitor, method)
 
 
@@ -125,7 +137,7 @@ def _search(problem: Problem, *arguments: Any) -> np.ndarray:
     return search_lazily(problem, *arguments)
 
 
-def _request(population: int | None, generations: int | None) -> Request:
+def as_request(population: int | None, generations: int | None) -> Request:
     if population is not None:
         population = checks.whole("population", population, 2, MAX_POPULATION)
         population += population % 2  # members are crossed in pairs
@@ -162,7 +174,7 @@ def conclude(problem: Problem, tour: np.ndarray, monitor: Monitor, method: str) 
         if reason == "interrupted":
             raise KeyboardInterrupt
         if reason == "optimal":
-            raise ValueError("no finite tour exists: each one uses an edge whose cost is inf")
+            raise ValueError(NO_FINITE_TOUR)
         legs = np.flatnonzero(problem.legs(tour) == math.inf)
         a, b = map(problem.places.label, tour.take([legs[0], legs[0] + 1], mode="wrap"))
         raise ValueError(
@@ -170,4 +182,5 @@ def conclude(problem: Problem, tour: np.ndarray, monitor: Monitor, method: str) 
             f"needs {len(legs):,} of the edges whose cost is inf or not given, "
             f"such as from {a} to {b}; a longer time_limit may help"
         )
-    return Result(tour, length, monitor.history, monitor.seconds, reason, problem, method)
+    history, seconds = monitor.history, monitor.seconds
+    return Result(tour, length, history, seconds, reason, problem, method, monitor.bound)

@@ -51,9 +51,6 @@ def test_python_tsp_options(tmp_path, capsys):
     assert heuristics.solve_tsp_lin_kernighan(MATRIX, x0)[0][0] == 0
     hurried, total = heuristics.solve_tsp_simulated_annealing(MATRIX, max_processing_time=0.01)
     assert total == pytest.approx(length(MATRIX, hurried))
-    for solve in EXACT:
-        with pytest.raises(ValueError, match="not 40"):
-            solve(MATRIX)
 
 
 @pytest.mark.parametrize("solve", HEURISTICS)

@@ -80,3 +80,31 @@ def test_checkpoints_reach_the_callers_folder_and_resume_from_it(tmp_path, share
     resumed = fastga.solve_many(problems, **options, callback=lambda s: steps.append(s.generation))
     assert steps[0] == 5 and sorted(os.listdir(folder)) == ["0.npz", "1.npz"]
     assert [r.length for r in resumed] == [fastga.solve(p, seed=1).length for p in problems]
+
+
+SHARED = (
+    {"population": 1},
+    {"generations": -1},
+    {"mutation": "shuffle"},
+    {"crossover_rate": 2},
+    {"backend": "c"},
+    {"prove": "yes"},
+    {"metric": "taxi"},
+    {"closed": "no"},
+    {"start": "Oslo"},
+    {"fixed_edges": [1, 2]},
+    {"initial_tour": [0, 0, 1]},
+)
+
+
+@pytest.mark.parametrize("option", SHARED, ids=lambda option: next(iter(option)))
+def test_a_bad_shared_option_is_raised_once(option):
+    with pytest.raises((TypeError, ValueError)) as caught:
+        fastga.solve_many([*np.arange(12).reshape(2, 3, 2), "gone.csv"], **option)
+    assert not isinstance(caught.value, fastga.BatchError)
+
+
+def test_an_option_that_fits_some_problems_fails_only_the_others():
+    with pytest.raises(fastga.BatchError) as caught:
+        fastga.solve_many(matrix=[GOOD, np.ones((4, 4))], start=3)
+    assert list(caught.value.errors) == [0]

@@ -4,6 +4,9 @@ import itertools
 import math
 
 import numpy as np
+from scipy.optimize import LinearConstraint, milp
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 import fastga
 from fastga.jit.threads import Team
@@ -46,6 +49,24 @@ def brute_force(matrix, closed=True, **route):
     tours = itertools.permutations(range(n))
     allowed = (tour for tour in tours if follows_route(tour, n, symmetric, closed, **route))
     return min((length_of(matrix, tour, closed) for tour in allowed), default=math.inf)
+
+
+def by_milp(problem):
+    """The optimum of a closed tour, by SciPy on the directed model with lazy subtour cuts."""
+    n = len(problem)
+    a, b = np.nonzero(~np.eye(n, dtype=bool))
+    costs = problem.costs.between(a.astype(np.int32), b.astype(np.int32))
+    a, b, costs = a[costs < np.inf], b[costs < np.inf], costs[costs < np.inf]
+    arcs, ones = np.arange(len(a)), np.ones(len(a))
+    rules = [LinearConstraint(coo_array((ones, (end, arcs))), 1, 1) for end in (a, b)]
+    while True:
+        found = milp(costs, constraints=rules, integrality=1, options={"mip_rel_gap": 0})
+        used = found.x > 0.5
+        count, part = connected_components(coo_array((ones[used], (a[used], b[used])), (n, n)))
+        if count == 1:
+            return costs[used].sum()
+        inside = part == np.arange(count)[:, None]
+        rules.append(LinearConstraint((inside[:, a] & ~inside[:, b]).astype(float), 1))
 
 
 def route_along(tour, rng, closed, pin_start, pin_end, fixed):

@@ -7,7 +7,6 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 import fastga
-from fastga.tsp.exact import held_karp
 from tests.tsp.oracles import brute_force, euclidean_matrix, length_of
 
 POINTS = np.random.default_rng(0).random((90, 2))
@@ -178,8 +177,3 @@ def test_random_costs_come_close_to_the_assignment_bound():
     bound = matrix[linear_sum_assignment(matrix)].sum()
     found = fastga.solve(matrix=matrix, seed=0, population=30)
     assert bound <= found.length < 1.02 * bound
-
-
-def test_the_exact_method_refuses_a_matrix_with_no_finite_tour():
-    with pytest.raises(ValueError, match="no finite tour exists"):
-        held_karp(np.full((5, 5), np.inf))

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fastga
-from fastga.tsp.exact import held_karp
+from fastga.tsp.exact import optimal_tour
+from fastga.tsp.reduction import find_stops
 from tests.tsp.oracles import brute_force, euclidean_matrix, follows_route, length_of, route_along
 
 ROUTES = list(itertools.product([True, False], [False, True], [False, True], [0, 1]))
@@ -72,7 +73,9 @@ def test_planted_optimum_is_found(kind, shape):
 def test_search_agrees_with_the_exact_method(seed, symmetric, ties):
     matrix = np.random.default_rng(seed).integers(0, 4 if ties else 1000, (15, 15))
     matrix = matrix + matrix.T if symmetric else matrix
-    assert fastga.solve(matrix=matrix, seed=0).length == length_of(matrix, held_karp(matrix))
+    problem = fastga.Problem(matrix=matrix, zeros="free")
+    optimum = length_of(matrix, optimal_tour(problem, find_stops(problem)))
+    assert fastga.solve(matrix=matrix, seed=0).length == optimum
 
 
 @settings(max_examples=60)
