@@ -57,7 +57,7 @@ def find_candidates(
     n = len(graph.near) - int(np.count_nonzero(is_dummy(graph)))
     offers = no_offers(graph)
     if tree is not None:
-        _offer_from_tree(tree, offers, team, stopped)
+        offer_from_tree(tree, offers, team, stopped)
     else:
         for inward in (False, True)[: 1 + (graph.kind == DIRECTED)]:
             _offer_from_matrix(graph, n, inward, offers, team, stopped)
@@ -97,7 +97,7 @@ def share_few_neighbours(near: Nodes) -> bool:
     return bool(shared < GEOMETRIC_OVERLAP)
 
 
-def _offer_from_tree(tree: Tree, offers: Nodes, team: Team, stopped: Callable[[], bool]) -> None:
+def offer_from_tree(tree: Tree, offers: Nodes, team: Team, stopped: Callable[[], bool]) -> None:
     leaves = len(tree.spans) // 2
 
     def search(first: int, end: int, member: int) -> None:

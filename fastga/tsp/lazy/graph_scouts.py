@@ -12,8 +12,8 @@ from fastga.problem.roads import RoadCosts
 from fastga.problem.sparse import SparseCosts, arcs, cheapest_arcs
 from fastga.tsp.engine.arrays import Floats, Ints
 from fastga.tsp.lazy.ledger import Ledger
-from fastga.tsp.lazy.params import TABULATED_CITIES, TABULATED_JUNCTIONS
-from fastga.tsp.lazy.scouts import Pairs, Scout, Stopped
+from fastga.tsp.lazy.params import LINK_SEARCHES, TABULATED_CITIES, TABULATED_JUNCTIONS
+from fastga.tsp.lazy.scouts import Pairs, Scout, Stopped, both_ways
 
 
 class RoadScout(Scout):
@@ -31,11 +31,10 @@ class RoadScout(Scout):
         return [roads] if self._costs.symmetric else [roads, roads.T.tocsr()]
 
     @cached_property
-    def _tree(self) -> Any:
-        """A spanning tree of the cities, over roads taken as two-way (Mehlhorn 1988).
+    def _links(self) -> Any:
+        """The cities whose Voronoi cells touch, over roads taken as two-way (Mehlhorn 1988).
 
-        Each junction belongs to its nearest city, and a road between two cities' junctions links
-        those cities.
+        Like a Delaunay graph, these links hold the spanning tree and join every group of cities.
         """
         roads, junctions = self._costs.roads, self._junctions
         distance, _, source = dijkstra(
@@ -46,15 +45,19 @@ class RoadScout(Scout):
         a, b, lengths = arcs(roads)
         border = np.flatnonzero(source[a] != source[b])
         a, b, lengths = a[border], b[border], lengths[border]
-        return _spanning_tree(
-            np.append(city[source[a]], self.cities),
-            np.append(city[source[b]], city[junctions]),
-            np.append(distance[a] + lengths + distance[b], np.zeros(len(junctions))),
-            len(junctions),
-        )
+        lengths = np.append(distance[a] + lengths + distance[b], np.zeros(len(junctions)))
+        a, b = np.append(city[source[a]], self.cities), np.append(city[source[b]], city[junctions])
+        return cheapest_arcs(np.minimum(a, b), np.maximum(a, b), lengths, len(junctions))
+
+    @cached_property
+    def _tree(self) -> Any:
+        ranks = self._links.copy()
+        ranks.data = 1.0 + ranks.data.argsort(kind="stable").argsort()  # SciPy drops a link of 0
+        return csr_array(minimum_spanning_tree(ranks))
 
     def rough_order(self) -> Ints:
-        order = _walk(self._tree)
+        """Depth first, which is at most twice as long as the tree."""
+        order = depth_first_order(self._tree, 0, False, False).astype(np.int32)
         return order[self._costs.components[self.ledger.cities[order]].argsort(kind="stable")]
 
     def distances(self, city: int, stopped: Stopped = bool) -> Floats:
@@ -84,8 +87,12 @@ class RoadScout(Scout):
 
     def survey(self, stopped: Stopped, late: Stopped) -> None:
         super().survey(stopped, late)
-        a, b, _ = arcs(self._tree)  # which join groups that are far apart
-        self.ledger.learn(np.append(a, b), np.append(b, a), late)
+        roads, (a, b, lengths) = self._costs.roads, arcs(self._links)
+        # A search settles about as many junctions as the square of the roads on its path.
+        order, road = lengths.argsort(kind="stable"), float(roads.data.mean()) or 1.0
+        work = np.minimum((lengths[order] / road) ** 2, roads.shape[0]).cumsum()
+        affordable = order[work <= LINK_SEARCHES * max(roads.shape[0], 100_000)]
+        self.ledger.learn(*both_ways([arcs(self._tree)[:2], (a[affordable], b[affordable])]), late)
 
 
 class SparseScout(Scout):
@@ -110,13 +117,3 @@ class SparseScout(Scout):
 
     def survey(self, stopped: Stopped, late: Stopped) -> None:
         self.ledger.learn(*arcs(self._roads)[:2], stopped)
-
-
-def _spanning_tree(a: Ints, b: Ints, lengths: Floats, n: int) -> Any:
-    ranks = 1.0 + lengths.argsort(kind="stable").argsort()  # SciPy drops a link of length 0
-    return csr_array(minimum_spanning_tree(cheapest_arcs(a, b, ranks, n)))
-
-
-def _walk(tree: Any) -> Ints:
-    """The cities in depth-first order, which is at most twice as long as their spanning tree."""
-    return depth_first_order(tree, 0, directed=False, return_predecessors=False).astype(np.int32)

@@ -33,7 +33,7 @@ class Guesser:
         positive = self._radii[self._radii > 0]
         self._typical = float(np.median(positive)) if len(positive) else 1.0
         self._radii[~known[:, 0]] = self._typical
-        self._points = sketch(scout.landmarks.__getitem__, scout.cities)
+        self._points = sketch(scout.landmark_rows, scout.cities)
 
     def costs(self, stretch: float, offset: float, symmetric: bool) -> GuessedCosts:
         """Each guess is multiplied by `stretch`, and `offset` is added to it."""

@@ -112,6 +112,26 @@ class Ledger:
         _keep_nearest(*self.pairs(), near, costs)
         return near, costs
 
+    def groups(self, count: int) -> Ints:
+        """The connected components of the graph of each city's `count` cheapest neighbours."""
+        group = np.arange(len(self.cities), dtype=np.int32)
+        _unite(self.nearest(count)[0], group)
+        return group
+
+
+@kernel
+def _unite(near: Ints, parent: Ints) -> None:
+    """Union-find (Rem's method), in which a parent is always the lower city."""
+    for city in range(len(near)):
+        for other in near[city]:
+            a, b = city, other
+            while parent[a] != parent[b]:
+                a, b = (a, b) if parent[a] > parent[b] else (b, a)
+                above, parent[a] = parent[a], parent[b]
+                a = above
+    for city in range(len(near)):
+        parent[city] = parent[parent[city]]
+
 
 @kernel
 def _keep_nearest(a: Ints, b: Ints, costs: Floats, near: Ints, prices: Floats) -> None:

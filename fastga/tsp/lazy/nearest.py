@@ -14,15 +14,19 @@ from threadpoolctl import threadpool_limits
 
 from fastga.jit import kernel
 from fastga.jit.threads import Team
-from fastga.tsp.engine.arrays import Floats, Ints, insert
+from fastga.tsp.engine.arrays import NONE, Floats, Ints, insert
+from fastga.tsp.engine.candidates import offer_from_tree
 from fastga.tsp.engine.kdtree import grow, new_tree
 from fastga.tsp.lazy.params import (
     BLOCK_PRODUCTS,
     BLOCK_ROWS,
+    GROUP_LINKS,
+    LINKED_GROUPS,
     QUIET_SHARE,
     ROW_PRODUCTS,
     UNCHOSEN_SHARE,
 )
+from fastga.tsp.params import CANDIDATES, DIRECTIONAL_CANDIDATES
 
 Rows = Callable[[Ints], Floats]  # gives a new array with the vectors of some cities
 
@@ -74,6 +78,16 @@ def by_locality(points: Floats, team: Team) -> Ints:
     return tree.source
 
 
+def directional_pairs(points: Floats, team: Team, stopped: Callable[[], bool]) -> tuple[Ints, Ints]:
+    """Each 3-D point with the nearest in each octant that its nearest neighbours leave empty."""
+    tree = new_tree(points.copy())
+    grow(tree, team)
+    offers = np.full((len(points), CANDIDATES + DIRECTIONAL_CANDIDATES), NONE, np.uint32)
+    offer_from_tree(tree, offers, team, stopped)
+    a, slot = np.nonzero(offers[:, CANDIDATES:] != NONE)
+    return a.astype(np.int32), offers[a, CANDIDATES + slot].astype(np.int32)
+
+
 class Block(NamedTuple):
     """Rows about their own centre, where single precision keeps small distances."""
 
@@ -88,6 +102,8 @@ class Lists(NamedTuple):
     """Squared distances, less the `bias` of both rows."""
     worst: np.ndarray
     bias: np.ndarray
+    group: Ints
+    """A row lists none of its own group, and only one of any other."""
 
 
 @_serial_blas()
@@ -97,28 +113,52 @@ def nearest_pairs(
     """Each of `cities` paired with the nearest others that are found, up to `count` of them."""
     cities, blocks = _split(rows, cities, stopped)
     n, own = len(cities), [(block, block) for block in blocks]
-    lists = _new_lists(count, np.zeros(n, np.float32))
+    lists = _new_lists(count, np.arange(n))
     _compare(own, lists, team, stopped)
     chosen = np.bincount(lists.near[lists.near >= 0], minlength=n)
     if not stopped() and n > 10 * count and (chosen == 0).mean() > UNCHOSEN_SHARE:
         # In many dimensions a few hubs are near to all, yet a tour can use each only twice. So rank
         # rows by how much nearer they are than to their own neighbours (Conneau and others 2018).
-        raw, lists = lists, _new_lists(count, lists.worst.clip(max=np.median(lists.worst) * 2))
+        raw, lists = lists, _new_lists(count, lists.group)
+        lists.bias[:] = raw.worst.clip(max=2 * np.median(raw.worst))
         _compare(own, lists, team, stopped)
         lists = raw if stopped() else lists
-    quiet = 0
-    for pairs in _sweeps(blocks):
-        changes = _compare(pairs, lists, team, stopped)
-        quiet = quiet + 1 if changes < QUIET_SHARE * n * count else 0
-        if quiet == 3 or stopped():
-            break
+    _sweep(blocks, lists, team, stopped)
     found = lists.near >= 0
     return cities.repeat(count)[found.ravel()], cities[lists.near[found]]
 
 
-def _new_lists(count: int, bias: np.ndarray) -> Lists:
-    near = np.full((len(bias), count), -1, np.int32)
-    return Lists(near, np.full(near.shape, np.inf, np.float32), np.full_like(bias, np.inf), bias)
+@_serial_blas()
+def linking_pairs(
+    rows: Rows, group: Ints, team: Team, stopped: Callable[[], bool]
+) -> tuple[Ints, Ints]:
+    """The few nearest pairs between each group of cities and each of the groups near it."""
+    cities, blocks = _split(rows, np.arange(len(group), dtype=np.int32), stopped)
+    lists = _new_lists(LINKED_GROUPS, group := group[cities])
+    _compare([(block, block) for block in blocks], lists, team, stopped)
+    _sweep(blocks, lists, team, stopped)
+    a, slot = np.nonzero(lists.near >= 0)
+    b = lists.near[a, slot]
+    link = group[a].astype(np.int64) << 32 | group[b]
+    order = np.lexsort((lists.scores[a, slot], link))
+    order = order[np.arange(len(order)) - link[order].searchsorted(link[order]) < GROUP_LINKS]
+    return cities[a[order]], cities[b[order]]
+
+
+def _new_lists(count: int, group: Ints) -> Lists:
+    near, bias = np.full((len(group), count), -1, np.int32), np.zeros(len(group), np.float32)
+    scores, worst = np.full(near.shape, np.inf, np.float32), np.full_like(bias, np.inf)
+    return Lists(near, scores, worst, bias, group.astype(np.int32))
+
+
+def _sweep(blocks: list[Block], lists: Lists, team: Team, stopped: Callable[[], bool]) -> None:
+    """Compare ever more distant blocks, until that changes little."""
+    quiet = 0
+    for pairs in _sweeps(blocks):
+        changes = _compare(pairs, lists, team, stopped)
+        quiet = quiet + 1 if changes < QUIET_SHARE * lists.near.size else 0
+        if quiet == 3 or stopped():
+            break
 
 
 def _split(rows: Rows, cities: Ints, stopped: Callable[[], bool]) -> tuple[Ints, list[Block]]:
@@ -161,6 +201,8 @@ def _compare(
     pairs: list[tuple[Block, Block]], lists: Lists, team: Team, stopped: Callable[[], bool]
 ) -> int:
     """Enter the near rows of each pair of blocks in the lists. Returns the number of changes."""
+    group = lists.group
+    pairs = [(a, b) for a, b in pairs if np.ptp(np.append(group[a.span], group[b.span]))]
     changes, products = 0, dict[int, tuple[Any, ...]]()
 
     def multiply(job: int, member: int) -> None:
@@ -187,7 +229,7 @@ def _enter(
     row_terms: np.ndarray,
     column_terms: np.ndarray,
 ) -> int:
-    near, scores, worst, changes = lists.near, lists.scores, lists.worst, 0
+    (near, scores, worst, _, group), changes = lists, 0
     for i in range(len(products)):
         a, line, limits, own = top + i, products[i], worst[left:], row_terms[i]
         for start in range(i + 1 if top == left else 0, len(line), 64):
@@ -198,7 +240,11 @@ def _enter(
             for j in range(start, end if hit else start):
                 score = own + column_terms[j] - (line[j] + line[j])
                 for city, other in ((a, left + j), (left + j, a)):
-                    if score < worst[city]:
-                        insert(near[city], scores[city], near.shape[1], other, score)
+                    size = near.shape[1] * (score < worst[city] and group[city] != group[other])
+                    for slot in range(size):
+                        if near[city, slot] >= 0 and group[near[city, slot]] == group[other]:
+                            size = slot + 1 if score < scores[city, slot] else 0
+                    if size:
+                        insert(near[city], scores[city], size, other, score)
                         worst[city], changes = scores[city, -1], changes + 1
     return changes

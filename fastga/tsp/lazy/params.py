@@ -22,6 +22,11 @@ NEIGHBOURS: Final = 16  # priced for each city: missed edges against set-up and 
 DESCENT_NEIGHBOURS: Final = 10  # whose own neighbours are tried: recall against calls
 DESCENT_PAIRS: Final = 75  # for each city, after which no round of that starts
 END_NEIGHBOURS: Final = 8  # among the ends of long edges: the order of groups against time
+LINK_SEARCHES: Final = (
+    30  # of a whole road network, to price links between groups: gain against time
+)
+LINKED_GROUPS: Final = 4  # for each city, in which its nearest is sought: choice against time
+GROUP_LINKS: Final = 8  # priced from one group to another: choice against candidates displaced
 BLOCK_ROWS: Final = 1600  # at most, in a matrix product: its speed against memory and latency
 BLOCK_PRODUCTS: Final = 1e9  # multiplications in one, at most
 ROW_PRODUCTS: Final = 4e7  # for each row, over all blocks: recall against time

@@ -10,9 +10,17 @@ import numpy as np
 from fastga.problem.functions import FunctionCosts
 from fastga.problem.vectors import VectorCosts
 from fastga.tsp.engine.arrays import Floats, Ints
+from fastga.tsp.engine.candidates import share_few_neighbours
 from fastga.tsp.engine.known import LANDMARKS
 from fastga.tsp.lazy.ledger import Ledger
-from fastga.tsp.lazy.nearest import by_locality, nearest_pairs, sketch
+from fastga.tsp.lazy.nearest import (
+    Rows,
+    by_locality,
+    directional_pairs,
+    linking_pairs,
+    nearest_pairs,
+    sketch,
+)
 from fastga.tsp.lazy.params import (
     DESCENT_NEIGHBOURS,
     DESCENT_PAIRS,
@@ -23,9 +31,15 @@ from fastga.tsp.lazy.params import (
     TABULATED_CALLS,
     TABULATED_CITIES,
 )
+from fastga.tsp.params import CANDIDATES
 
 Stopped = Callable[[], bool]
 Pairs = tuple[Ints, Ints]
+
+
+def both_ways(parts: list[Pairs]) -> Pairs:
+    a, b = np.hstack(parts)
+    return np.append(a, b), np.append(b, a)
 
 
 class Scout:
@@ -36,6 +50,9 @@ class Scout:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger, self.cities = ledger, np.arange(len(ledger.cities), dtype=np.int32)
         self.landmarks = np.zeros((len(self.cities), LANDMARKS))
+
+    def landmark_rows(self, cities: Ints) -> Floats:
+        return self.landmarks[cities]
 
     def rough_order(self) -> Ints:
         """Any order that is quickly found and quickly priced."""
@@ -72,56 +89,69 @@ class Scout:
         self.ledger.learn(*self.neighbours(self.cities, NEIGHBOURS, late), stopped)
 
 
-class VectorScout(Scout):
-    def __init__(self, ledger: Ledger, costs: VectorCosts) -> None:
-        super().__init__(ledger)
-        self._rows = lambda cities: costs.vectors(ledger.cities[cities])
-        self._straight = costs.metric not in ("manhattan", "chebyshev")
+class PointScout(Scout):
+    """Cities that are near in one of the `views`, as vectors, are likely to cost little to join."""
+
+    views: list[Rows]
+    count = NEIGHBOURS  # at most, proposed for a city by each view
 
     def rough_order(self) -> Ints:
-        return by_locality(sketch(self._rows, self.cities), self.ledger.team)
+        return by_locality(sketch(self.views[0], self.cities), self.ledger.team)
 
     def neighbours(self, cities: Ints, count: int, stopped: Stopped) -> Pairs:
+        count, team = count * self.count // NEIGHBOURS, self.ledger.team
+        return both_ways([nearest_pairs(rows, cities, count, team, stopped) for rows in self.views])
+
+    def link_groups(self, late: Stopped) -> None:
+        """Nearest neighbours never lead out of a cluster, so price the pairs that do."""
+        ledger, team = self.ledger, self.ledger.team
+        ledger.settle()
+        if not late() and (group := ledger.groups(DESCENT_NEIGHBOURS)).any():
+            ledger.learn(
+                *both_ways([linking_pairs(rows, group, team, late) for rows in self.views]), late
+            )
+        if not late() and not share_few_neighbours(ledger.nearest(CANDIDATES)[0]):
+            sketches = (sketch(rows, self.cities) for rows in self.views)
+            ledger.learn(*both_ways([directional_pairs(s, team, late) for s in sketches]), late)
+
+
+class VectorScout(PointScout):
+    def __init__(self, ledger: Ledger, costs: VectorCosts) -> None:
+        super().__init__(ledger)
+        self.views = [lambda cities: costs.vectors(ledger.cities[cities])]
         # The straight distance ranks pairs only roughly as another norm does.
-        count *= 1 if self._straight else 3
-        return nearest_pairs(self._rows, cities, count, self.ledger.team, stopped)
+        self._straight = costs.metric not in ("manhattan", "chebyshev")
+        self.count *= 1 if self._straight else 2
 
     def survey(self, stopped: Stopped, late: Stopped) -> None:
         super().survey(stopped, late)
         if not self._straight:
             descend(self.ledger, late)
+        self.link_groups(late)
 
 
-class FunctionScout(Scout):
+class FunctionScout(PointScout):
     """The coordinates may mean little to the function, so the landmarks propose pairs too."""
+
+    count = DESCENT_NEIGHBOURS
 
     def __init__(self, ledger: Ledger, costs: FunctionCosts) -> None:
         super().__init__(ledger)
-        self._rows = lambda cities: costs.points[ledger.cities[cities]]
+        self.views = [lambda cities: costs.points[ledger.cities[cities]], self.landmark_rows]
         self.tabulated = TABULATED_CITIES if costs.parallel else TABULATED_CALLS
 
-    def rough_order(self) -> Ints:
-        return by_locality(sketch(self._rows, self.cities), self.ledger.team)
-
-    def neighbours(self, cities: Ints, count: int, stopped: Stopped) -> Pairs:
-        views = self._rows, self.landmarks.__getitem__
-        count, team = min(count, DESCENT_NEIGHBOURS), self.ledger.team
-        a, b = np.hstack([nearest_pairs(rows, cities, count, team, stopped) for rows in views])
-        return np.append(a, b), np.append(b, a)
-
     def survey(self, stopped: Stopped, late: Stopped) -> None:
-        self.ledger.learn(*self.neighbours(self.cities, NEIGHBOURS, late), late)
+        super().survey(late, late)
         descend(self.ledger, late)
         if len(self.cities) <= SCANNED_CITIES and self._recall(late) < LEAST_RECALL:
-            found = [
-                self._nearest(city, NEIGHBOURS, late) for city in self.cities.tolist() if not late()
-            ]
+            found = [self._nearest(city, late) for city in self.cities.tolist() if not late()]
             a, b = self.cities[: len(found)].repeat(NEIGHBOURS), np.ravel(found).astype(np.int32)
-            self.ledger.learn(np.append(a, b), np.append(b, a), stopped)
+            self.ledger.learn(*both_ways([(a, b)]), stopped)
+        self.link_groups(late)
 
-    def _nearest(self, city: int, count: int, stopped: Stopped) -> Ints:
+    def _nearest(self, city: int, stopped: Stopped) -> Ints:
         distances = np.roll(self.distances(city, stopped), -city)  # so that ties go to many cities
-        return (distances[1:].argsort(kind="stable")[:count] + 1 + city) % len(distances)
+        return (distances[1:].argsort(kind="stable")[:NEIGHBOURS] + 1 + city) % len(distances)
 
     def _recall(self, stopped: Stopped) -> float:
         """The share of the cheapest edges, in a few whole rows, for which one as cheap is known."""
@@ -146,6 +176,6 @@ def descend(ledger: Ledger, stopped: Stopped) -> None:
             city, first, second = np.nonzero(new[rows, :, None] | new[near[rows]])
             a, b = rows[city], near[near[rows[city], first], second]
             if not stopped():
-                ledger.learn(np.append(a, b), np.append(b, a), stopped)
+                ledger.learn(*both_ways([(a, b)]), stopped)
         before = near
     ledger.settle()
