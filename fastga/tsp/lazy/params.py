@@ -43,6 +43,7 @@ EXPLORING_SHARE: Final = 0.3
 
 EXPLORING_ROUNDS: Final = 4  # at most, before the main one: long edges known against time
 MENDING_ROUNDS: Final = 4  # at most, after it
+LEAST_CHANGE: Final = 1e-4  # of the length, for a quick round to be followed by another
 STRETCH: Final = 1.25  # of guesses in the main round: unpriced edges tried against bad surprises
 OFFSET_QUANTILE: Final = 0.75  # of the amounts by which guesses fell short is added to all guesses
 FORBIDDEN_FACTOR: Final = 100  # times the dearest cost: a legal tour against resolution

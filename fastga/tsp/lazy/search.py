@@ -45,6 +45,8 @@ class Round(NamedTuple):
     seconds: float = math.inf
     reason: str = "converged"
     """Why the main round ended."""
+    length: float = math.inf
+    """That of the tour with which the round before it ended."""
 
 
 def search_lazily(
@@ -188,20 +190,22 @@ class Rounds:
         guesses, shortfall = guesser.learn(*best.edges(order), costs, self._after(0.25))
         if best.stopped():
             return current, reason
-        learnt = len(ledger) > known
+        length = float(ledger.price(*best.edges(order), best.stopped).sum())
+        still = math.isclose(length, current.length, rel_tol=params.LEAST_CHANGE)
+        unsure = length == math.inf or ((guesses > 0 or len(ledger) > known) and not still)
         ledger.settle()
         ledger.check_symmetry(best.stopped)
         if current.kind in ("explore", "mend"):
             self._quick_seconds = monitor.seconds - began
-        current = current._replace(offset=current.offset + shortfall)
+        current = current._replace(offset=current.offset + shortfall, length=length)
         current = current._replace(reason=reason) if current.kind == "main" else current
-        kind = self._next_kind(current, guesser, guesses > 0 or learnt)
+        kind = self._next_kind(current, guesser, unsure)
         repeats = current.repeats + 1 if kind == current.kind else 0
         following = current._replace(kind=kind, number=current.number + 1, repeats=repeats)
         return following if kind else None, current.reason
 
     def _next_kind(self, last: Round, guesser: Guesser, unsure: bool) -> str:
-        """`unsure` says that the last round's tour used a guess, or led to new knowledge."""
+        """`unsure` says that the last round changed the tour, and left more to be learnt."""
         monitor, again, complete = self.monitor, last.repeats + 1, self.scout.complete
         if last.kind == "explore":
             affordable = monitor.seconds + self._quick_seconds < self._exploring_until
