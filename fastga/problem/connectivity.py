@@ -19,7 +19,15 @@ def check_connected(problem: Problem) -> None:
     finite tour.
     """
     for fault in filter(None, _faults(problem)):
-        raise ValueError(f"no finite tour exists: {fault} (inf or a gap forbids an edge)")
+        raise ValueError(f"no finite tour exists: {fault}{_advice(problem)}")
+
+
+def _advice(problem: Problem) -> str:
+    if problem.costs.kind == "road network":
+        return "" if problem.symmetric else " (if no road is one-way, give directed=False)"
+    if not problem.symmetric and 2 * problem.gaps > len(problem) ** 2:
+        return " (if the roads are two-way, give zeros='mirror')"
+    return " (inf or a gap forbids an edge)"
 
 
 def _faults(problem: Problem) -> Iterator[str | None]:

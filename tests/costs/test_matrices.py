@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.spatial import Delaunay
 
 import fastga
 from fastga import Problem
@@ -161,6 +162,17 @@ def test_a_large_sparse_matrix_is_solved_on_its_own_pairs(offsets):
     problem = Problem(matrix=ladder(offsets=offsets).tocsr()[shuffled][:, shuffled])
     assert problem.matrix is None and problem.gaps == N * (N - 1 - len(offsets))
     assert fastga.solve(problem, seed=0, population=8).length == N
+
+
+def test_two_way_roads_with_unequal_costs_give_a_tour_at_once():
+    triangles = Delaunay(np.random.default_rng(0).random((2 * N, 2))).simplices
+    pairs = triangles.ravel(), np.roll(triangles, 1, axis=1).ravel()
+    roads = sparse.csr_array((np.ones(triangles.size), pairs))
+    roads = roads + roads.T
+    roads.data = np.random.default_rng(0).uniform(1, 2, roads.nnz)
+    result = fastga.solve(matrix=roads, seed=0, population=4)
+    legs = roads[result.tour, np.roll(result.tour, -1)]
+    assert legs.min() >= 1 and result.length == pytest.approx(legs.sum())
 
 
 def test_a_part_of_a_large_sparse_matrix():

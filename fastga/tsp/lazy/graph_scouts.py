@@ -55,7 +55,7 @@ class RoadScout(Scout):
         ranks.data = 1.0 + ranks.data.argsort(kind="stable").argsort()  # SciPy drops a link of 0
         return csr_array(minimum_spanning_tree(ranks))
 
-    def rough_order(self) -> Ints:
+    def rough_order(self, seconds: float) -> Ints:
         """Depth first, which is at most twice as long as the tree."""
         order = depth_first_order(self._tree, 0, False, False).astype(np.int32)
         return order[self._costs.components[self.ledger.cities[order]].argsort(kind="stable")]
@@ -109,7 +109,7 @@ class SparseScout(Scout):
         self._roads.data -= self._roads.data.min()
         self._roads.data += np.median(self._roads.data) or self._roads.data.mean() or 1.0
 
-    def rough_order(self) -> Ints:
+    def rough_order(self, seconds: float) -> Ints:
         return self.cities
 
     def distances(self, city: int, stopped: Stopped = bool) -> Floats:

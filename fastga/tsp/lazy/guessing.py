@@ -42,7 +42,8 @@ class Guesser:
         dearest = max(costs[finite].max(initial=0), self._typical)
         if scout.complete:
             stretch, offset, radii = ABSENT_STRETCH, offset + FORBIDDEN_FACTOR * dearest, 0 * radii
-            forbidden, a, b, costs = offset, a[finite], b[finite], costs[finite]
+            usable = finite & self._two_way(a, b) if symmetric else finite
+            forbidden, a, b, costs = offset, a[usable], b[usable], costs[usable]
         else:
             forbidden = FORBIDDEN_FACTOR * (dearest + offset + np.ptp(scout.landmarks))
         pairs, landmarks = (a, b, costs.clip(max=forbidden)), stretch * scout.landmarks
@@ -84,10 +85,19 @@ class Guesser:
     def lacks_geometry(self) -> bool:
         return share_few_neighbours(self._near[:, :CANDIDATES])
 
-    def is_nearly_symmetric(self) -> bool:
-        """Whether costs are directed, but most short edges cost about the same both ways."""
-        if self.ledger.symmetric or self.scout.complete:
+    def _two_way(self, a: Ints, b: Ints) -> np.ndarray:
+        return self.ledger.settled.find(self.ledger.keys(b, a)) < np.inf
+
+    def symmetry_helps(self, finite: bool) -> bool:
+        """Whether a search that takes directed costs as symmetric gives a good start.
+
+        It does if most short edges cost about the same both ways. It is also far quicker to find a
+        tour of a sparse matrix, if there is no `finite` one yet and most roads are two-way.
+        """
+        if self.ledger.symmetric:
             return False
+        if self.scout.complete and not finite:
+            return bool(self._two_way(*self.ledger.pairs()[:2]).mean() >= 0.5)
         cities, near = self.scout.cities[:: 1 + len(self._near) // 1000], self._near[:, :5]
         a, b, book = cities.repeat(5), near[cities].ravel(), self.ledger.settled
         there, back = (

@@ -91,19 +91,22 @@ class Ledger:
         a, b = (part.astype(np.int32) for part in np.divmod(self.settled.keys, len(self.cities)))
         return a[a != b], b[a != b], self.settled.costs[a != b]
 
-    def reverses(self) -> tuple[Floats, Floats]:
-        """The costs there and back of the settled pairs that are known both ways."""
+    def check_symmetry(self, stopped: Callable[[], bool], step: int | None = None) -> None:
+        """If some pair refutes a symmetry that was only sampled, price every pair both ways.
+
+        It looks at the pairs that are known both ways, and at each `step`-th of the others.
+        """
+        if not self.symmetric or self.costs.proven:
+            return
+        self.settle()
         a, b, there = self.pairs()
         back = self.settled.find(self.keys(b, a))
-        return there[~np.isnan(back)], back[~np.isnan(back)]
-
-    def check_symmetry(self, stopped: Callable[[], bool]) -> None:
-        """If some pair refutes a symmetry that was only sampled, price every pair both ways."""
-        sampled = self.symmetric and not self.costs.proven
-        if sampled and not np.allclose(*self.reverses(), ROUNDING, 0):
-            self.symmetric, (a, b, _) = False, self.pairs()
+        if step is not None:
+            back[::step] = self.price(b[::step], a[::step], stopped)
+        if not np.allclose(there[~np.isnan(back)], back[~np.isnan(back)], ROUNDING, 0):
+            self.symmetric = False
             self.price(b, a, stopped)
-            self.settle()
+        self.settle()
 
     def nearest(self, count: int) -> tuple[Ints, Floats]:
         """Each city's cheapest settled neighbours, either way; padded with itself at inf."""

@@ -8,7 +8,8 @@ from typing import Final
 
 # When to price every pair
 
-FEW_CITIES: Final = 64  # always: learning would price most pairs anyway
+FEWEST_LEARNT: Final = 20  # cities: fewer have no pairs but their neighbours
+FEW_CITIES: Final = 64  # if time allows: learning would price most pairs anyway
 TABULATED_CITIES: Final = 2000  # if that is cheap: 32 MB against the chance of a missed edge
 TABULATED_CALLS: Final = 500  # cities, for a plain Python function
 TABULATED_JUNCTIONS: Final = 30_000_000  # cities times junctions
@@ -35,6 +36,7 @@ UNCHOSEN_SHARE: Final = 0.02  # of the rows are nobody's neighbour if there are 
 
 # Shares of a time limit by which each step of the set-up ends: knowledge against time to search
 
+ROUGH_SHARE: Final = 0.03
 LANDMARK_SHARE: Final = 0.15
 NEIGHBOUR_SHARE: Final = 0.45
 EXPLORING_SHARE: Final = 0.3

@@ -7,8 +7,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from fastga.problem import Problem
 from fastga.problem.functions import FunctionCosts
 from fastga.problem.vectors import VectorCosts
+from fastga.run import Monitor
+from fastga.tsp.budget import Request
 from fastga.tsp.engine.arrays import Floats, Ints
 from fastga.tsp.engine.candidates import share_few_neighbours
 from fastga.tsp.engine.known import LANDMARKS
@@ -32,6 +35,7 @@ from fastga.tsp.lazy.params import (
     TABULATED_CITIES,
 )
 from fastga.tsp.params import CANDIDATES
+from fastga.tsp.search import search
 
 Stopped = Callable[[], bool]
 Pairs = tuple[Ints, Ints]
@@ -54,8 +58,8 @@ class Scout:
     def landmark_rows(self, cities: Ints) -> Floats:
         return self.landmarks[cities]
 
-    def rough_order(self) -> Ints:
-        """Any order that is quickly found and quickly priced."""
+    def rough_order(self, seconds: float) -> Ints:
+        """Any order that is quickly found and quickly priced. It may take so long to improve it."""
         raise NotImplementedError
 
     def neighbours(self, cities: Ints, count: int, stopped: Stopped) -> Pairs:
@@ -95,8 +99,15 @@ class PointScout(Scout):
     views: list[Rows]
     count = NEIGHBOURS  # at most, proposed for a city by each view
 
-    def rough_order(self) -> Ints:
-        return by_locality(sketch(self.views[0], self.cities), self.ledger.team)
+    def rough_order(self, seconds: float) -> Ints:
+        """If the costs are very slow, a tour of the points themselves may be the best to be had."""
+        points, team = sketch(self.views[0], self.cities), self.ledger.team
+        order = by_locality(points, team)
+        if not seconds:
+            return order
+        problem = Problem(points[order] / (np.abs(points).max() or 1), metric="euclidean")
+        monitor = Monitor(time_limit=seconds, seed=0, threads=team.size)
+        return order[search(problem, monitor, Request(generations=0))]
 
     def neighbours(self, cities: Ints, count: int, stopped: Stopped) -> Pairs:
         count, team = count * self.count // NEIGHBOURS, self.ledger.team
@@ -142,6 +153,7 @@ class FunctionScout(PointScout):
 
     def survey(self, stopped: Stopped, late: Stopped) -> None:
         super().survey(late, late)
+        self.ledger.check_symmetry(late, step=5)
         descend(self.ledger, late)
         if len(self.cities) <= SCANNED_CITIES and self._recall(late) < LEAST_RECALL:
             found = [self._nearest(city, late) for city in self.cities.tolist() if not late()]

@@ -117,7 +117,8 @@ class Rounds:
 
     def _prepare(self) -> Round:
         scout, monitor, n = self.scout, self.monitor, len(self.scout.cities)
-        if n <= params.FEW_CITIES or (n <= scout.tabulated and self._can_tabulate()):
+        small = n <= max(params.FEW_CITIES, scout.tabulated)
+        if n < params.FEWEST_LEARNT or (small and self._can_tabulate()):
             return Round("tabulated")
         self._offer_rough_tour()
         needed = 2 if scout.bounding and self.initial is not None else 0  # to dismiss a poor one
@@ -145,7 +146,8 @@ class Rounds:
 
     def _offer_rough_tour(self) -> None:
         """So that there is a result however soon the search must stop."""
-        problem, tour = self.problem, self.best.to_tour(self.scout.rough_order())
+        seconds = params.ROUGH_SHARE * self._left() if self._left() < math.inf else 0
+        problem, tour = self.problem, self.best.to_tour(self.scout.rough_order(seconds))
         tour = straighten(problem, Layout.of(problem), tour)
         self.best.offer(orient(problem, tour) if problem.closed else tour)
 
@@ -212,7 +214,8 @@ class Rounds:
             if unsure and again < params.EXPLORING_ROUNDS and affordable and not complete:
                 return "explore"
             undirected = not len(self.problem.fixed_edges) and not self.request.local_only
-            return "symmetrised" if undirected and guesser.is_nearly_symmetric() else "main"
+            helps = undirected and guesser.symmetry_helps(last.length < math.inf)
+            return "symmetrised" if helps else "main"
         if last.kind == "symmetrised":
             return "main"
         kind = "main" if complete else "mend"  # there is nothing to learn, but luck may change
