@@ -51,8 +51,6 @@ def _has_path(problem: Problem, earlier: np.ndarray, later: np.ndarray) -> bool:
 
 
 def _sparse_faults(problem: Problem, table: Any) -> Iterator[str | None]:
-    from scipy.sparse.csgraph import maximum_bipartite_matching
-
     from fastga.problem.sparse import arcs, ordered_components
 
     roads, (a, b, _) = table.astype(np.bool_), arcs(table)
@@ -65,10 +63,12 @@ def _sparse_faults(problem: Problem, table: Any) -> Iterator[str | None]:
     component, (a, b, _) = ordered_components(roads), arcs(roads)
     leads_on = np.isin(component, component[a[component[b] == component[a] + 1]])
     yield _group_fault(problem, component, lambda earlier, _: leads_on[earlier[0]])
-    lacking = np.flatnonzero(maximum_bipartite_matching(roads, "column") < 0).tolist()
-    if len(lacking) > (not problem.closed):
-        listed = _listed(problem, lacking)
-        yield f"too few roads give each city its own successor: {listed} would have none"
+    # A whole matching can take longer than the search, so look only at cities with one road out.
+    single = np.diff(roads.indptr)[a] == 1
+    claims = np.bincount(b[single], minlength=1)
+    if (claims - 1).clip(0).sum() > (not problem.closed):
+        listed = _listed(problem, a[single & (b == claims.argmax())].tolist())
+        yield f"the roads from {listed} lead to only 1 of the cities"
 
 
 def path_components(problem: Problem) -> np.ndarray:

@@ -147,7 +147,7 @@ def ladder(without=(), offsets=(-2, -1, 1, 2)):
         (lambda a, b: (a < 9) & (b >= 9), {}, r"from \[city 0.* to the other"),
         (lambda a, b: (a < 9) != (b < 9), {"closed": False}, "no path can visit both"),
         (lambda a, b: (a < 9) & (b >= 9), {"closed": False, "start": 4}, "this start and end"),
-        (lambda a, b: ((a == 5) | (a == 7)) & (b != 6), {}, "own successor"),
+        (lambda a, b: ((a == 5) | (a == 7)) & (b != 6), {}, r"city 5, city 7\] lead to only 1"),
         ((), {"fixed_edges": [(0, 9)]}, "forbidden"),
     ],
 )
