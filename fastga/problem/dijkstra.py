@@ -114,11 +114,15 @@ def fill_distances(
 
 
 @kernel
-def fill_nearest(search: Search, sources: np.ndarray, wanted: np.ndarray, near: np.ndarray) -> int:
+def fill_nearest(
+    search: Search, sources: np.ndarray, wanted: np.ndarray, near: np.ndarray, costs: np.ndarray
+) -> int:
     """For the first sources, list the nearest junctions where `wanted` is 1. Returns how many."""
     done = work = 0
     while done < len(sources) and work < STEP_JUNCTIONS:
         search.stamp[0] += 1
         work += _settle(search, sources[done], wanted, np.int32(1), near.shape[1], near[done])
+        for k in range(near.shape[1]):
+            costs[done, k] = search.distance[near[done, k]] if near[done, k] >= 0 else np.inf
         done += 1
     return done

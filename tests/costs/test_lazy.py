@@ -18,7 +18,11 @@ import fastga
 from benchmarks.costs import clusters, road_network
 from fastga import Position, Problem
 from fastga.jit.threads import Team
+from fastga.run import Monitor
+from fastga.tsp.budget import Request
 from fastga.tsp.lazy import graph_scouts, nearest, scouts
+from fastga.tsp.lazy.ledger import Ledger
+from fastga.tsp.search import search
 
 N = 200
 QUICK = {"seed": 1, "population": 16, "threads": 1}
@@ -129,6 +133,21 @@ def test_a_search_that_is_cut_short_gives_an_exact_tour(kind):
     assert fastga.improve(problem, np.arange(N, dtype=np.int32)).length < 1.05 * best.length
     classic = fastga.solve(problem, method="classic", generations=3)
     assert classic.history.best[-1] == pytest.approx(length(matrix, classic.tour))
+
+
+def test_long_vectors_resume_from_a_checkpoint_of_their_full_matrix(tmp_path):
+    problem, file = KINDS["euclidean"]()[0], tmp_path / "old.npz"
+    whole = search(problem, Monitor(seed=1), Request(16))
+    with Monitor(seed=1, checkpoint=file, callback=lambda s: s.generation > 3) as monitor:
+        search(problem, monitor, Request(16))
+    assert np.array_equal(fastga.solve(problem, **QUICK, checkpoint=file).tour, whole)
+
+
+def test_a_function_too_slow_for_the_limit_gets_the_tour_of_its_points():
+    points = np.random.default_rng(0).random((N, 2))
+    problem = Problem(points, metric=straight)
+    scout = scouts.FunctionScout(Ledger(problem.costs, np.arange(N), Team(1)), problem.costs)
+    assert problem.length(scout.rough_order(99)) < 1.05 * fastga.solve(points, **QUICK).length
 
 
 def test_a_function_is_called_for_few_pairs_and_finds_the_links_between_clusters():

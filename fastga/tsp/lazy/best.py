@@ -13,6 +13,7 @@ from fastga.run.checkpoint import State
 from fastga.tsp.engine.arrays import Floats, Ints
 from fastga.tsp.lazy.scouts import Scout
 from fastga.tsp.params import EXACT_STOPS, GRACE_SECONDS
+from fastga.tsp.reduction import obeys, orient
 
 
 def distinct_cities(problem: Problem, costs: LazyCosts) -> tuple[Ints, Ints]:
@@ -66,6 +67,11 @@ class Best:
         if rank < self._rank and not np.isnan(legs).any():
             self.tour, self.legs, self.length, self._rank = tour, legs, add_up(legs), rank
 
+    def consider(self, tour: Ints | None) -> None:
+        """Offer any order of the cities, if it obeys the problem."""
+        if tour is not None and obeys(self.problem, tour):
+            self.offer(orient(self.problem, tour) if self.problem.closed else tour)
+
     def record(self, above: Any = (0, 0, 0), fraction: float | None = None) -> None:
         self.monitor.record(np.add(self.length, above), self.tour.copy, fraction=fraction)
 
@@ -75,25 +81,32 @@ class Best:
         return self.monitor.seconds > GRACE_SECONDS if reason == "time_limit" else bool(reason)
 
     def overdue(self) -> bool:
-        """Whether there is not even time to price the last tour of a round."""
+        """Whether there is no time even to price a round's last tour. One is always priced."""
         monitor = self.monitor
         if monitor.stop_reason == "interrupted":
             self._deadline = min(self._deadline, monitor.seconds + 0.5)
-        return monitor.seconds > min(self._deadline, 1.02 * monitor.time_limit + GRACE_SECONDS)
+        deadline = min(self._deadline, 1.02 * monitor.time_limit + GRACE_SECONDS)
+        return len(self.tour) > 0 and monitor.seconds > deadline
 
 
 class RoundMonitor(Monitor):
     """What one round's search takes for its monitor. It has a clock and a seed of its own.
 
-    The history and the callback get the best exact length, never one that holds a guess.
+    The history and the callback get the best exact length, never one that holds a guess. The tours
+    of a `quick` round have many guesses and are soon improved on, so they are not priced for that.
     """
 
     def __init__(
-        self, best: Best, own_state: Callable[[], State], resumed: State | None, **options: Any
+        self,
+        best: Best,
+        own_state: Callable[[], State],
+        resumed: State | None,
+        quick: bool,
+        **options: Any,
     ) -> None:
         super().__init__(threads=best.monitor.threads, **options)
         self._best, self._own_state, self._resumed = best, own_state, resumed
-        self._offered = math.inf
+        self._offered = -math.inf if quick else math.inf
         if resumed is not None and "lazy.elapsed" in resumed:
             self._started -= float(resumed["lazy.elapsed"])
 
@@ -115,7 +128,7 @@ class RoundMonitor(Monitor):
         best = self._best
         if scores[0] < self._offered or not len(best.tour):
             self._offered = scores[0]
-            best.offer(best.to_tour(solution()), best.overdue if len(best.tour) else bool)
+            best.offer(best.to_tour(solution()), best.overdue)
         best.record(np.subtract(scores, scores[0]) if scores[0] < math.inf else (0, 0, 0), fraction)
 
     def resume(self, identity: Iterable[object]) -> State | None:

@@ -13,7 +13,7 @@ from fastga.problem.sparse import SparseCosts, arcs, cheapest_arcs
 from fastga.tsp.engine.arrays import Floats, Ints
 from fastga.tsp.lazy.ledger import Ledger
 from fastga.tsp.lazy.params import LINK_SEARCHES, TABULATED_CITIES, TABULATED_JUNCTIONS
-from fastga.tsp.lazy.scouts import Pairs, Scout, Stopped, both_ways
+from fastga.tsp.lazy.scouts import Scout, Stopped, both_ways
 
 
 class RoadScout(Scout):
@@ -55,35 +55,44 @@ class RoadScout(Scout):
         ranks.data = 1.0 + ranks.data.argsort(kind="stable").argsort()  # SciPy drops a link of 0
         return csr_array(minimum_spanning_tree(ranks))
 
+    @cached_property
+    def _walk(self) -> Ints:
+        """The cities depth first, which is at most twice as long as the tree."""
+        return depth_first_order(self._tree, 0, False, False).astype(np.int32)
+
     def rough_order(self, seconds: float) -> Ints:
-        """Depth first, which is at most twice as long as the tree."""
-        order = depth_first_order(self._tree, 0, False, False).astype(np.int32)
-        return order[self._costs.components[self.ledger.cities[order]].argsort(kind="stable")]
+        components = self._costs.components[self.ledger.cities[self._walk]]
+        return self._walk[components.argsort(kind="stable")]
 
     def distances(self, city: int, stopped: Stopped = bool) -> Floats:
         """Over roads taken as two-way, which makes them lower bounds in both directions."""
         costs = self._costs
         return dijkstra(costs.roads, costs.symmetric, self._junctions[city])[self._junctions]
 
-    def neighbours(self, cities: Ints, count: int, stopped: Stopped) -> Pairs:
-        pairs = [self._nearest(roads, cities, count, stopped) for roads in self._ways]
-        pairs[1:] = [(b, a) for a, b in pairs[1:]]
-        a, b = np.hstack(pairs)
-        return a, b
+    def learn_nearest(self, cities: Ints, count: int, stopped: Stopped, late: Stopped) -> None:
+        cities = self._walk[np.isin(self._walk, cities)]  # searches in a row then share the cache
+        for backward, roads in enumerate(self._ways):
+            a, b, costs = self._nearest(roads, cities, count, late)
+            self.ledger.enter(*((b, a) if backward else (a, b)), costs)
 
-    def _nearest(self, roads: Any, cities: Ints, count: int, stopped: Stopped) -> Pairs:
+    def _nearest(
+        self, roads: Any, cities: Ints, count: int, stopped: Stopped
+    ) -> tuple[Ints, Ints, Floats]:
         sources, team = self._junctions[cities], self.ledger.team
         wanted, city = np.zeros(roads.shape[0], np.int32), np.empty(roads.shape[0], np.int32)
         wanted[sources], city[sources] = 1, cities
         near = np.full((len(cities), min(count + 1, int(wanted.sum()))), -1, np.int32)
+        costs = np.empty(near.shape)
 
         def search_some(first: int, end: int, member: int) -> None:
             search = new_search(roads)
             while first < end and not stopped():
-                first += fill_nearest(search, sources[first:end], wanted, near[first:end])
+                rows = slice(first, end)
+                first += fill_nearest(search, sources[rows], wanted, near[rows], costs[rows])
 
         team.share_range(search_some, len(cities), 1 + len(cities) // team.size, stopped)
-        return cities.repeat(near.shape[1])[near.ravel() >= 0], city[near[near >= 0]]
+        found = near >= 0
+        return cities[found.nonzero()[0]], city[near[found]], costs[found]
 
     def survey(self, stopped: Stopped, late: Stopped) -> None:
         super().survey(stopped, late)

@@ -66,8 +66,8 @@ class Guesser:
         long = guessed | (costs > np.maximum(self._radii[a], self._radii[b]))
         a, b = a[long], b[long]
         if len(a) and not stopped():
-            ends = np.union1d(a, b)
-            ledger.learn(*self.scout.neighbours(ends, END_NEIGHBOURS, stopped), stopped)
+            self.scout.learn_nearest(np.union1d(a, b), END_NEIGHBOURS, stopped, stopped)
+        if not self.scout.bounding and not stopped():
             # A long edge between two groups may be shorter from a neighbour of either end.
             near_a, near_b = (self._near[end, :END_NEIGHBOURS].ravel() for end in (a, b))
             a, b = a.repeat(END_NEIGHBOURS), b.repeat(END_NEIGHBOURS)

@@ -77,6 +77,12 @@ class Ledger:
             a, b = np.minimum(a, b), np.maximum(a, b)
         self.price(a, b, stopped)
 
+    def enter(self, a: Ints, b: Ints, costs: Floats) -> None:
+        """Learn pairs whose costs are already at hand."""
+        keys, first = np.unique(self.keys(a, b), return_index=True)
+        new = np.isnan(self.settled.find(keys)) & np.isnan(self.fresh.find(keys))
+        self.fresh = self.fresh.merged(Book(keys[new], costs[first[new]]))
+
     def is_settled(self, a: Ints, b: Ints) -> np.ndarray:
         costs = self.settled.find(self.keys(a, b))
         if self.symmetric and not self.costs.proven:

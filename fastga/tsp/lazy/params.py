@@ -34,12 +34,13 @@ ROW_PRODUCTS: Final = 4e7  # for each row, over all blocks: recall against time
 QUIET_SHARE: Final = 0.001  # of the neighbours change in a sweep that was not worth its time
 UNCHOSEN_SHARE: Final = 0.02  # of the rows are nobody's neighbour if there are hubs
 
-# Shares of a time limit by which each step of the set-up ends: knowledge against time to search
+# Shares of the time left that each step may take: knowledge against time to search
 
 ROUGH_SHARE: Final = 0.03
 LANDMARK_SHARE: Final = 0.15
 NEIGHBOUR_SHARE: Final = 0.45
 EXPLORING_SHARE: Final = 0.3
+LEARNING_SHARE: Final = 0.25  # after a round
 
 # Rounds
 

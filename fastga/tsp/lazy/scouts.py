@@ -49,7 +49,7 @@ def both_ways(parts: list[Pairs]) -> Pairs:
 class Scout:
     tabulated = TABULATED_CITIES  # the most cities for which it is better to price every pair
     complete = False  # whether every pair that is not found at first is forbidden
-    bounding = False  # whether the landmarks are sure to give lower bounds
+    bounding = False  # whether a long edge is slow to price, and the landmarks bound it below
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger, self.cities = ledger, np.arange(len(ledger.cities), dtype=np.int32)
@@ -62,8 +62,8 @@ class Scout:
         """Any order that is quickly found and quickly priced. It may take so long to improve it."""
         raise NotImplementedError
 
-    def neighbours(self, cities: Ints, count: int, stopped: Stopped) -> Pairs:
-        """Pairs that are likely to hold the `count` nearest of each of these cities, among them."""
+    def learn_nearest(self, cities: Ints, count: int, stopped: Stopped, late: Stopped) -> None:
+        """Price the `count` nearest of each of these cities, among them; once `late`, fewer."""
         raise NotImplementedError
 
     def distances(self, city: int, stopped: Stopped = bool) -> Floats:
@@ -90,7 +90,7 @@ class Scout:
 
     def survey(self, stopped: Stopped, late: Stopped) -> None:
         """Price each city's neighbours. Once `late`, look for no more of them."""
-        self.ledger.learn(*self.neighbours(self.cities, NEIGHBOURS, late), stopped)
+        self.learn_nearest(self.cities, NEIGHBOURS, stopped, late)
 
 
 class PointScout(Scout):
@@ -109,9 +109,10 @@ class PointScout(Scout):
         monitor = Monitor(time_limit=seconds, seed=0, threads=team.size)
         return order[search(problem, monitor, Request(generations=0))]
 
-    def neighbours(self, cities: Ints, count: int, stopped: Stopped) -> Pairs:
+    def learn_nearest(self, cities: Ints, count: int, stopped: Stopped, late: Stopped) -> None:
         count, team = count * self.count // NEIGHBOURS, self.ledger.team
-        return both_ways([nearest_pairs(rows, cities, count, team, stopped) for rows in self.views])
+        pairs = [nearest_pairs(rows, cities, count, team, late) for rows in self.views]
+        self.ledger.learn(*both_ways(pairs), stopped)
 
     def link_groups(self, late: Stopped) -> None:
         """Nearest neighbours never lead out of a cluster, so price the pairs that do."""

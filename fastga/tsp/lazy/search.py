@@ -6,7 +6,7 @@ quick ones mend its tour if it used a guess. A small problem is one round on its
 
 import math
 from concurrent.futures import Executor
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from fastga.jit.threads import Team
 from fastga.limits import require_memory
 from fastga.problem import Problem
 from fastga.problem.connectivity import check_connected
-from fastga.problem.costs import Costs, MatrixCosts
+from fastga.problem.costs import MatrixCosts
 from fastga.problem.functions import FunctionCosts
 from fastga.problem.lazy import LazyCosts, tabulate
 from fastga.problem.vectors import VectorCosts
@@ -28,25 +28,11 @@ from fastga.tsp.lazy import params
 from fastga.tsp.lazy.best import Best, RoundMonitor, distinct_cities
 from fastga.tsp.lazy.guessing import Guesser
 from fastga.tsp.lazy.ledger import Book, Ledger
+from fastga.tsp.lazy.plan import Planner, Round
 from fastga.tsp.lazy.scouts import FunctionScout, Scout, VectorScout
-from fastga.tsp.reduction import obeys, orient
 from fastga.tsp.search import search
 
 CITY_BYTES = 3000  # that the ledger, the table and the search need for each
-
-
-class Round(NamedTuple):
-    kind: str
-    """tabulated; or explore, symmetrised, main and mend, in that order."""
-    number: int = 0
-    repeats: int = 0
-    """How many rounds of this kind came just before it."""
-    offset: float = 0.0
-    seconds: float = math.inf
-    reason: str = "converged"
-    """Why the main round ended."""
-    length: float = math.inf
-    """That of the tour with which the round before it ended."""
 
 
 def search_lazily(
@@ -60,9 +46,8 @@ def search_lazily(
     costs = problem.costs
     assert isinstance(costs, LazyCosts)
     require_memory(CITY_BYTES * len(problem), f"solving {len(problem):,} cities")
-    state = monitor.resume(
-        ("eax", *problem.identity, initial, request.population, request.local_only)
-    )
+    identity = "eax", *problem.identity, initial, request.population, request.local_only
+    state = monitor.resume(identity)
     cities = stand_in = np.arange(len(problem), dtype=np.int32)
     if state is None or "lazy.kind" in state:
         cities, stand_in = distinct_cities(problem, costs)
@@ -98,164 +83,92 @@ class Rounds:
         self.ledger, self._resumed = best.scout.ledger, state
         self.start = None if initial is None else best.to_order(initial)
         """The order from which the current round began."""
-        self._quick_seconds, self._exploring_until = 0.0, math.inf
+        self.planner = Planner(best, request)
 
     def run(self) -> str:
         """Leave the best tour in `best`. Returns why the search ended, unless it was stopped."""
-        best, state = self.best, self._resumed
-        if state is not None and "lazy.kind" not in state:  # long vectors, saved by version 0.2
-            return self._search(
-                Round("tabulated", seconds=self._left()), self.problem, self.request
-            )[1]
+        state = self._resumed
+        if state is not None and "lazy.kind" not in state:  # long vectors, saved by version 0.1
+            return self._search(Round("tabulated"), self.problem, self.request)[1]
         current: Round | None = self._load(state) if state else self._prepare()
         if current and current.kind == "tabulated":
             return self._search_matrix(current)
-        reason = "converged"
-        while current and (self._resumed or not best.stopped()):
+        reason = "time_limit"
+        while current and (self._resumed or not self.best.stopped()):
             current, reason = self._search_guesses(current)
         return "time_limit" if current else reason
 
     def _prepare(self) -> Round:
-        scout, monitor, n = self.scout, self.monitor, len(self.scout.cities)
-        small = n <= max(params.FEW_CITIES, scout.tabulated)
-        if n < params.FEWEST_LEARNT or (small and self._can_tabulate()):
+        best, scout, planner = self.best, self.scout, self.planner
+        if planner.tabulates():
             return Round("tabulated")
         self._offer_rough_tour()
         needed = 2 if scout.bounding and self.initial is not None else 0  # to dismiss a poor one
-        scout.place_landmarks(self._after(params.LANDMARK_SHARE), needed)
-        self._offer_initial_tour()
-        self.best.record()
-        if not self.best.stopped():
-            scout.survey(self.best.stopped, self._after(params.NEIGHBOUR_SHARE))
+        scout.place_landmarks(planner.after(params.LANDMARK_SHARE), needed)
+        best.consider(self.initial)
+        best.record()
+        if not best.stopped():
+            scout.survey(best.stopped, planner.after(params.NEIGHBOUR_SHARE))
             self.ledger.settle()
-        self._exploring_until = monitor.seconds + params.EXPLORING_SHARE * monitor.remaining
-        return Round("explore")
-
-    def _after(self, share: float) -> Any:
-        """Tells when this share of the time now left has passed, or the search must stop."""
-        deadline = self.monitor.seconds + share * self.monitor.remaining
-        return lambda: self.monitor.seconds > deadline or self.best.stopped()
-
-    def _can_tabulate(self) -> bool:
-        monitor, cities = self.monitor, self.scout.cities
-        if monitor.time_limit == math.inf:
-            return True
-        began = monitor.seconds
-        self.scout.distances(0, self.best.stopped)
-        return (monitor.seconds - began) * len(cities) < params.TABULATING_SHARE * monitor.remaining
+        return planner.first_round()
 
     def _offer_rough_tour(self) -> None:
         """So that there is a result however soon the search must stop."""
-        seconds = params.ROUGH_SHARE * self._left() if self._left() < math.inf else 0
-        problem, tour = self.problem, self.best.to_tour(self.scout.rough_order(seconds))
-        tour = straighten(problem, Layout.of(problem), tour)
-        self.best.offer(orient(problem, tour) if problem.closed else tour)
-
-    def _offer_initial_tour(self) -> None:
-        problem, tour = self.problem, self.initial
-        if tour is not None and obeys(problem, tour):
-            self.best.offer(orient(problem, tour) if problem.closed else tour)
+        left = self.planner.left
+        order = self.scout.rough_order(params.ROUGH_SHARE * left if left < math.inf else 0)
+        tour = straighten(self.problem, Layout.of(self.problem), self.best.to_tour(order))
+        began = self.monitor.seconds
+        self.best.consider(tour)
+        self.planner.pricing_seconds = self.monitor.seconds - began
 
     def _search_matrix(self, current: Round) -> str:
         best, ledger = self.best, self.ledger
         stopped = bool if self._resumed else best.stopped
         matrix = tabulate(ledger.costs, ledger.cities, ledger.team, stopped)
-        self._offer_initial_tour()
+        best.consider(self.initial)
         if matrix is None:
             self._offer_rough_tour()
             best.record()
             return "time_limit"
-        problem = self._priced(MatrixCosts(matrix, "free", 1, directed=not self.problem.symmetric))
+        costs = MatrixCosts(matrix, "free", 1, directed=not self.problem.symmetric)
+        problem = self.problem.priced(costs, ledger.cities)
         merged = len(problem) < len(self.problem)
         if not merged:
             check_connected(problem)
-        current = current if self._resumed else current._replace(seconds=self._left())
         reason = self._search(current, problem, self.request)[1]
         return "converged" if reason == "optimal" and merged else reason
 
     def _search_guesses(self, current: Round) -> tuple[Round | None, str]:
         """Carry out a round. Returns the next, if any, and the reason for the search to end."""
-        best, ledger, monitor, began = self.best, self.ledger, self.monitor, self.monitor.seconds
+        best, ledger, planner, began = self.best, self.ledger, self.planner, self.monitor.seconds
         guesser = Guesser(self.scout)
         if best.stopped() and not self._resumed:
             return current, "time_limit"
         # Fixed edges have a direction only if the problem was known to have one.
         undirected = self.problem.symmetric and len(self.problem.fixed_edges) > 0
         symmetric = ledger.symmetric or undirected or current.kind == "symmetrised"
-        power = {"explore": 0, "mend": 2 + current.repeats}.get(current.kind, 1)
-        costs = guesser.costs(params.STRETCH**power, current.offset, symmetric)
-        if not self._resumed:
-            current = current._replace(seconds=self._seconds(current, monitor.seconds - began))
-        order, reason = self._search(current, self._priced(costs), self._request(current, guesser))
+        costs = guesser.costs(current.stretch, current.offset, symmetric)
+        problem = self.problem.priced(costs, ledger.cities)
+        order, reason = self._search(current, problem, planner.request_for(current, guesser))
         self.start = order = self._turned(order) if current.kind == "symmetrised" else order
-        known = len(ledger)
-        guesses, shortfall = guesser.learn(*best.edges(order), costs, self._after(0.25))
+
+        known, edges = len(ledger), best.edges(order)
+        guesses, shortfall = guesser.learn(*edges, costs, planner.after(params.LEARNING_SHARE))
         if best.stopped():
             return current, reason
-        length = float(ledger.price(*best.edges(order), best.stopped).sum())
+        length = float(ledger.price(*edges, best.stopped).sum())
         still = math.isclose(length, current.length, rel_tol=params.LEAST_CHANGE)
         unsure = length == math.inf or ((guesses > 0 or len(ledger) > known) and not still)
         ledger.settle()
         ledger.check_symmetry(best.stopped)
-        if current.kind in ("explore", "mend"):
-            self._quick_seconds = monitor.seconds - began
-        current = current._replace(offset=current.offset + shortfall, length=length)
-        current = current._replace(reason=reason) if current.kind == "main" else current
-        kind = self._next_kind(current, guesser, unsure)
-        repeats = current.repeats + 1 if kind == current.kind else 0
-        following = current._replace(kind=kind, number=current.number + 1, repeats=repeats)
-        return following if kind else None, current.reason
-
-    def _next_kind(self, last: Round, guesser: Guesser, unsure: bool) -> str:
-        """`unsure` says that the last round changed the tour, and left more to be learnt."""
-        monitor, again, complete = self.monitor, last.repeats + 1, self.scout.complete
-        if last.kind == "explore":
-            affordable = monitor.seconds + self._quick_seconds < self._exploring_until
-            if unsure and again < params.EXPLORING_ROUNDS and affordable and not complete:
-                return "explore"
-            undirected = not len(self.problem.fixed_edges) and not self.request.local_only
-            helps = undirected and guesser.symmetry_helps(last.length < math.inf)
-            return "symmetrised" if helps else "main"
-        if last.kind == "symmetrised":
-            return "main"
-        kind = "main" if complete else "mend"  # there is nothing to learn, but luck may change
-        again = again if last.kind == kind else 0
-        affordable = monitor.remaining > self._quick_seconds / 2
-        return kind if unsure and again < params.MENDING_ROUNDS and affordable else ""
-
-    def _left(self) -> float:
-        return max(0.0, self.monitor.remaining)
-
-    def _seconds(self, current: Round, set_up: float) -> float:
-        """A round's time limit. It leaves time to price its tour, and for the rounds after it."""
-        left = max(0.0, self._left() - set_up / 4)
-        if current.kind in ("explore", "mend"):
-            return left
-        left -= min(self._quick_seconds, left / 10)
-        return left / 2 if current.kind == "symmetrised" else left
-
-    def _request(self, current: Round, guesser: Guesser) -> Request:
-        request = self.request._replace(whole=not guesser.is_local())
-        if current.kind in ("explore", "mend"):
-            return Request(generations=0, whole=request.whole)
-        monitor = self.monitor
-        if request.population or request.local_only or monitor.time_limit < math.inf:
-            return request
-        sizes: dict[float, int | None] = params.POPULATIONS
-        if guesser.lacks_geometry():
-            sizes = params.SLOW_POPULATIONS
-        elif current.kind == "main" and not self.ledger.symmetric:
-            sizes = params.DIRECTED_POPULATIONS
-        size = next(size for most, size in sizes.items() if len(self.scout.cities) <= most)
-        if size is None or monitor.target is not None:
-            return request
-        return request._replace(population=size) if size else request._replace(generations=0)
-
-    def _priced(self, costs: Costs) -> Problem:
-        return self.problem.priced(costs, self.ledger.cities)
+        if current.quick:
+            planner.quick_seconds = self.monitor.seconds - began
+        reason = reason if current.kind == "main" else current.reason
+        ended = current._replace(offset=current.offset + shortfall, length=length, reason=reason)
+        return planner.next_round(ended, guesser, unsure), reason
 
     def _turned(self, order: Ints) -> Ints:
-        """The order or its reverse, whichever is the shorter."""
+        """The order or its reverse, whichever is the shorter, if the ends allow both."""
         if self.problem.end is not None or not (self.problem.closed or self.problem.start is None):
             return order
         ways = order, order[::-1].copy()
@@ -264,21 +177,23 @@ class Rounds:
 
     def _search(self, current: Round, problem: Problem, request: Request) -> tuple[Ints, str]:
         """One round's best order by its own costs, and why it ended."""
-        outer, quick = self.monitor, current.kind in ("explore", "mend")
-        tabulated = current.kind == "tabulated"
+        best, outer, tabulated = self.best, self.monitor, current.kind == "tabulated"
+        if self._resumed is None or "lazy.kind" not in self._resumed:
+            current = current._replace(seconds=self.planner.seconds(current))
         monitor = RoundMonitor(
-            self.best,
+            best,
             lambda: self._state(current),
             self._resumed,
+            current.quick,
             time_limit=current.seconds,
-            target=None if quick else outer.target,
-            seed=outer.seed if tabulated else int(subkey(outer.seed, current.number)),
+            target=None if current.quick else outer.target,
+            seed=outer.seed if tabulated else subkey(outer.seed, current.number),
         )
         self._resumed = None
         order = search(problem, monitor, request, self.start, self.executor)
-        self.best.offer(
-            self.best.to_tour(order), self.best.overdue if len(self.best.tour) else bool
-        )
+        best.offer(best.to_tour(order), best.overdue)
+        if best.length < outer.best:
+            best.record()
         reason = monitor.own_reason or "converged"
         capped = reason == "generations" and request.generations != self.request.generations
         return order, "converged" if capped or (reason == "optimal" and not tabulated) else reason
