@@ -85,7 +85,7 @@ def unpack_matrix(matrix: Any, zeros: str | None) -> Unpacked:
     elif isinstance(matrix, Mapping) or _is_table(matrix):
         from fastga.problem.frames import frame_matrix
 
-        found = frame_matrix(matrix, zeros)
+        found = frame_matrix(_as_pair_table(matrix) if _has_pair_keys(matrix) else matrix, zeros)
     else:
         found = Unpacked(as_array(matrix, "matrix"))
     if is_sparse(found.values):
@@ -97,6 +97,22 @@ def unpack_matrix(matrix: Any, zeros: str | None) -> Unpacked:
         raise ValueError(f"matrix must be square, not of shape {values.shape}")
     check_matrix_size(len(values))
     return Unpacked(values, found.names)
+
+
+def _has_pair_keys(matrix: Any) -> bool:
+    """Whether this is a dict {(origin, destination): cost}."""
+    items = matrix.items() if isinstance(matrix, Mapping) else ()
+    return bool(items) and all(
+        isinstance(key, tuple) and len(key) == 2 and not isinstance(cost, Sized)
+        for key, cost in items
+    )
+
+
+def _as_pair_table(costs: Mapping[Any, Any]) -> Any:
+    import pandas
+
+    rows = [(*pair, cost) for pair, cost in costs.items()]
+    return pandas.DataFrame(rows, columns=["from", "to", "cost"])
 
 
 def _holds_columns(points: Mapping[Any, Any], one_per_row: bool) -> bool:

@@ -159,7 +159,9 @@ def test_a_function_is_called_for_few_pairs_and_finds_the_links_between_clusters
     assert result.problem.length(result.tour) == result.length and not calls
 
 
-@pytest.mark.parametrize("costs", ["hidden plane", "random", "negative", "walls", "few one-way"])
+@pytest.mark.parametrize(
+    "costs", ["hidden plane", "random", "negative", "walls", "marked", "few one-way"]
+)
 def test_a_function_may_look_its_costs_up(costs):
     rng = np.random.default_rng(0)
     points, noise = rng.random((400, 2)), np.triu(rng.random((400, 400)), 1)
@@ -169,6 +171,7 @@ def test_a_function_may_look_its_costs_up(costs):
         "random": noise + noise.T,
         "negative": plane - 5,
         "walls": np.where(noise + noise.T < 0.3, np.inf, plane),
+        "marked": np.where(noise + noise.T < 0.3, 1e300, plane),
         "few one-way": plane + np.where((plane < 0.05) & (noise > 0.5), 1, 0),
     }[costs]
     indices = np.arange(400)[:, None]
@@ -184,6 +187,10 @@ def test_a_compiled_function_gives_what_a_plain_one_does():
         fastga.solve(points, metric=f, **QUICK) for f in (straight, numba.njit(straight))
     )
     assert compiled.length == pytest.approx(plain.length)
+
+
+def test_a_function_may_return_an_array_of_one_number():
+    assert fastga.solve(np.arange(9)[:, None], metric=lambda a, b: abs(a - b)).length == 16
 
 
 @pytest.mark.parametrize("value", [None, math.nan, -math.inf, "3", [1, 2], 1j])

@@ -117,6 +117,12 @@ def test_every_form_of_a_gap_forbids_the_edge(seed):
     assert np.array_equal(np.isnan(forms[0]), absent)  # it was not written to
 
 
+def test_a_dict_may_have_a_pair_for_each_key():
+    pairs = {(a, b): cost for (a, b), cost in OWN.stack().items() if a != b}
+    result = fastga.solve(matrix=pairs)
+    assert result.length == shortest(OWN) and sorted(result.names) == sorted(OWN.index)
+
+
 def test_a_triangle_is_a_question():
     full = TIMES.to_numpy() + TIMES.to_numpy().T
     for half in (np.where(np.tri(8), np.nan, full), sparse.triu(full, 1)):

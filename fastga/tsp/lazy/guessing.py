@@ -13,6 +13,7 @@ from fastga.tsp.lazy.params import (
     END_NEIGHBOURS,
     FORBIDDEN_FACTOR,
     LOCAL_SHARE,
+    MARKER_FACTOR,
     NEIGHBOURS,
     OFFSET_QUANTILE,
 )
@@ -62,7 +63,9 @@ class Guesser:
         if self.scout.complete:
             return int(np.isinf(costs).sum()), 0.0
         guesses = searched.between(a[guessed], b[guessed])
-        errors = np.where(costs[guessed] < np.inf, costs[guessed] - guesses, 3 * guesses)
+        errors = np.where(
+            costs[guessed] < MARKER_FACTOR * self._typical, costs[guessed] - guesses, 3 * guesses
+        )
         long = guessed | (costs > np.maximum(self._radii[a], self._radii[b]))
         a, b = a[long], b[long]
         if len(a) and not stopped():

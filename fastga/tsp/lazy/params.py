@@ -50,9 +50,10 @@ LEAST_CHANGE: Final = 1e-4  # of the length, for a quick round to be followed by
 STRETCH: Final = 1.25  # of guesses in the main round: unpriced edges tried against bad surprises
 OFFSET_QUANTILE: Final = 0.75  # of the amounts by which guesses fell short is added to all guesses
 FORBIDDEN_FACTOR: Final = 100  # times the dearest cost: a legal tour against resolution
+MARKER_FACTOR: Final = 1e6  # times a short edge: such a cost marks a ban, and must guide no guess
 ABSENT_STRETCH: Final = 4.0  # draws the ends of absent pairs together, at the price of real costs
 LOCAL_SHARE: Final = 0.6  # of the neighbours lie in one sixteenth of the points, to use regions
 # With no limit, for up to so many cities: time against excess. None is the default; 0, no EAX.
-POPULATIONS: Final = {8000: None, 50_000: 96, math.inf: 48}
+POPULATIONS: Final = {8000: None, 26_000: 96, 50_000: 48, math.inf: 22}
 SLOW_POPULATIONS: Final = {4000: None, 12_000: 48, 40_000: 16, math.inf: 0}  # without geometry
 DIRECTED_POPULATIONS: Final = {4000: None, 12_000: 64, 40_000: 32, math.inf: 16}

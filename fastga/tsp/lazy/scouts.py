@@ -28,6 +28,7 @@ from fastga.tsp.lazy.params import (
     DESCENT_NEIGHBOURS,
     DESCENT_PAIRS,
     LEAST_RECALL,
+    MARKER_FACTOR,
     NEIGHBOURS,
     QUIET_SHARE,
     SCANNED_CITIES,
@@ -82,7 +83,9 @@ class Scout:
             if np.isnan(distances := self.distances(city, stopped)).any():
                 return
             distances[city] = distances.min()  # which may be below 0
-            finite = distances < np.inf
+            sizes = np.abs(distances[distances != 0])
+            short = np.sort(sizes)[len(sizes) // 20] if len(sizes) else 0.0
+            finite = (distances < np.inf) & (distances <= MARKER_FACTOR * short)
             self.landmarks[:, k] = np.where(finite, distances, distances[finite].max())
             nearest = np.minimum(nearest, distances)
             nearest[city] = -np.inf
