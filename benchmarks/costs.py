@@ -8,7 +8,6 @@ Each case runs in a process of its own, whose peak memory includes the input.
 import argparse
 import math
 import multiprocessing
-import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -114,6 +113,8 @@ CASES = {
 
 
 def measure(name, scale, seed, threads):
+    import resource  # Windows lacks it, and the tests import this module
+
     make, n, compared, limit = CASES[name]
     n = round(scale * n)
     problem, full, note = make(n, np.random.default_rng(seed))

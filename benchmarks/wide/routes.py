@@ -1,10 +1,12 @@
 """The other ways to solve a route, on n cities unless the row says otherwise."""
 
+import math
 from functools import partial
 
 import numpy as np
 
 import fastga
+from benchmarks.costs import road_network
 from benchmarks.wide.inputs import globe, points, tour
 from benchmarks.wide.measure import Case
 
@@ -16,11 +18,19 @@ def _strokes(n):
     return {"source": ends, "fixed_edges": np.arange(n // 2 * 2).reshape(-1, 2)}
 
 
+def _network(n):
+    rng = np.random.default_rng(n)
+    graph, usable = road_network(10 * n, 0, rng)
+    return graph, rng.choice(usable, n, replace=False)
+
+
 ROUTES = {
     "open path": lambda n: {"source": points(n), "closed": False},
     "great circles": lambda n: {"source": globe(n), "metric": "haversine"},
     "Manhattan": lambda n: {"source": points(n), "metric": "manhattan"},
     "half the edges fixed": _strokes,
+    "a function": lambda n: {"source": points(n), "metric": math.dist},
+    "cosines in 100 dimensions": lambda n: {"source": points(n, 100), "metric": "cosine"},
 }
 
 
@@ -53,6 +63,20 @@ CASES = [
         (20, 100, 200),
         lambda n: [{"source": points(n), "prove": True}],
         _solve,
+    ),
+    Case(
+        "Problem.from_graph",
+        "solved, with ten junctions to a stop",
+        CITIES,
+        _network,
+        lambda graph, stops: fastga.solve(fastga.Problem.from_graph(graph, stops), seed=1),
+    ),
+    Case(
+        "Problem.from_strokes",
+        "solved",
+        CITIES,
+        lambda n: [_strokes(n)["source"].reshape(-1, 2, 2)],
+        lambda strokes: fastga.solve(fastga.Problem.from_strokes(strokes), seed=1),
     ),
     Case(
         "improve",

@@ -9,8 +9,10 @@ from fastga.tsp.solve import solve
 
 
 def warmup() -> None:
-    """Both problems are just too large to be given a full matrix."""
+    """The first two problems are just too large to be given a full matrix."""
     n = TABULATED_CITIES + 1
-    solve(np.random.default_rng(0).random((n, 4)), metric="cosine", generations=0, seed=0)
+    vectors = np.random.default_rng(0).random((n, 4)) + 9 * np.eye(4)[np.arange(n) % 4]
+    solve(vectors, metric="cosine", generations=0, seed=0)
     street = diags_array(np.ones(n - 1), offsets=1)
     solve(Problem.from_graph(street, directed=False), generations=0, seed=0)
+    solve(vectors[:5])
