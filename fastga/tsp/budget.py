@@ -1,6 +1,9 @@
 """Plan the next phase from the size of the problem and what is left of the budget.
 
 Every search starts with a descent and the long-edge subproblem. Rounds of EAX or kicks follow.
+A population is poor until it converges, so a long search has rounds that grow: whenever it is
+stopped, an earlier round has left a good tour. Small populations work on regions of a large tour,
+which stay in cache. Large ones work on the whole, since regions cannot make far-reaching changes.
 """
 
 import math
@@ -15,16 +18,22 @@ from fastga.tsp.params import (
     FASTEST_DESCENT,
     FEWEST_MEMBERS,
     FIRST_POPULATION,
+    FIRST_ROUND_MEMBERS,
+    GROUPED_POINTS,
     LONG_EDGE_MEMBERS,
     LONG_EDGE_SECONDS,
     MARGINS,
     MEMBER_DESCENTS,
     MOST_MEMBERS,
     POPULATION_NODES,
+    ROUND_GROWTH,
     SMALL_KICKS,
     SMALL_NODES,
     TARGET_EFFORT,
+    WAVE_SHARE,
     WHOLE_CELLS,
+    WHOLE_MEMBERS,
+    WHOLE_NODES,
 )
 from fastga.tsp.phases.protocol import Phase, Plan, Regions
 
@@ -36,7 +45,7 @@ class Request(NamedTuple):
     generations: float = math.inf
     local_only: bool = False
     whole: bool = False
-    """Whether the points keep neighbours too little together to be partitioned."""
+    """Whether never to partition, because edges do not keep near their points."""
 
 
 class Budget(NamedTuple):
@@ -49,6 +58,7 @@ class Budget(NamedTuple):
     """Only points can be partitioned."""
     seconds: float = math.inf
     """Those that are left. If they are infinite, the plans do not depend on the clock."""
+    spent: float = 0.0
     unsatisfied: bool = False
     """Whether there is a target still to reach, or no finite tour yet."""
     grouped: bool = False
@@ -56,6 +66,12 @@ class Budget(NamedTuple):
     non_geometric: bool = False
     at_bound: bool = False
     """Whether the tour is as short as the cheapest assignment."""
+
+    @property
+    def large(self) -> bool:
+        """Whether there are enough points to partition."""
+        local = self.has_points and not self.request.whole
+        return local and self.nodes > WHOLE_CELLS * CELL_NODES[0]
 
 
 class Progress(NamedTuple):
@@ -92,9 +108,14 @@ def next_plan(budget: Budget, progress: Progress) -> Plan | None:
         return Plan("long_edges", LONG_EDGE_MEMBERS[0 if hurried else 1])
     generations = budget.request.generations - progress.generations
     plan = _next_round(budget, progress) if generations > 0 and budget.seconds > 0 else None
-    if plan and plan.kind == "eax" and budget.grouped and not budget.has_points:
+    if not plan or plan.kind != "eax":
+        return plan and plan._replace(generations=generations)
+    if budget.large and progress.last == "eax" and affordable:  # the regions' tours have changed
+        return Plan("long_edges", LONG_EDGE_MEMBERS[1])
+    many = budget.nodes > GROUPED_POINTS and not plan.regions
+    if many if budget.has_points else budget.grouped:
         plan = plan._replace(kind="grouped_eax")
-    return plan and plan._replace(generations=generations)
+    return plan._replace(generations=generations)
 
 
 def _next_round(budget: Budget, progress: Progress) -> Plan | None:
@@ -122,20 +143,33 @@ def _next_round(budget: Budget, progress: Progress) -> Plan | None:
                 if growing <= TARGET_EFFORT * default
                 else None
             )
-        return _eax(budget, default) if rounds == 0 else None
+        first = [default // 2 // ROUND_GROWTH // 2 * 2] if budget.large else []
+        sizes = *(size for size in first if size >= FIRST_ROUND_MEMBERS[1]), default
+        return _eax(budget, sizes[rounds]) if rounds < len(sizes) else None
 
     descent = max(progress.descent_seconds, FASTEST_DESCENT * budget.nodes)
-    members = budget.seconds * budget.threads / (MEMBER_DESCENTS * descent)
+    member = MEMBER_DESCENTS * descent / budget.threads
+    seconds = _round_seconds(budget, FIRST_ROUND_MEMBERS[budget.large] * member)
+    members = seconds / member
     plan = _eax(budget, growing)
-    if budget.unsatisfied and growing <= members / 3 and plan == _capped(plan, budget):
+    if (
+        budget.unsatisfied
+        and growing <= budget.seconds / member / 3
+        and plan == _capped(plan, budget)
+    ):
         return plan  # it has no seconds, so a target that is reached early is reproducible
-    in_regions = _in_regions(plan, budget).regions is not None
-    if members < FEWEST_MEMBERS[in_regions]:
+    if members < FEWEST_MEMBERS[budget.large]:
         return _kicks(budget)
-    smallest, largest = CELL_NODES
-    cell = smallest if budget.remote else min(smallest * max(1, members / CELL_MEMBERS), largest)
-    plan = Plan("eax", MOST_MEMBERS, seconds=budget.seconds)
-    return _capped(_in_regions(plan, budget, members, cell), budget)
+    plan = Plan("eax", MOST_MEMBERS, seconds=seconds)
+    return _capped(_in_regions(plan, budget, members, budget.remote), budget)
+
+
+def _round_seconds(budget: Budget, least: float) -> float:
+    """Rounds end at the limit, at a quarter of it, at a sixteenth, and so on back to the first."""
+    end = budget.spent + budget.seconds
+    while end / ROUND_GROWTH >= budget.spent + max(budget.spent, least):
+        end /= ROUND_GROWTH
+    return end - budget.spent
 
 
 def _kicks(budget: Budget) -> Plan:
@@ -148,13 +182,18 @@ def _eax(budget: Budget, members: int) -> Plan:
     return _in_regions(Plan("eax", members), budget, members)
 
 
-def _in_regions(plan: Plan, budget: Budget, members: float = 0, cell: float | None = None) -> Plan:
-    """The plan, partitioned if there are enough points. More members get wider margins."""
-    cell = cell or CELL_NODES[0]
-    if not budget.has_points or budget.request.whole or budget.nodes <= WHOLE_CELLS * cell:
+def _in_regions(plan: Plan, budget: Budget, members: float = 0, remote: bool = False) -> Plan:
+    """The plan, partitioned if that pays. More members get larger cells and wider margins.
+
+    For `remote` workers the cells stay small, so that there are many to share.
+    """
+    whole = members >= WHOLE_MEMBERS and budget.nodes <= WHOLE_NODES and not remote
+    if whole or not budget.large:
         return plan
+    smallest, largest = CELL_NODES
+    cell = smallest if remote else min(smallest * max(1, members / CELL_MEMBERS), largest)
     margin = next(edges for most, edges in MARGINS.items() if members <= most)
-    return plan._replace(regions=Regions(cell, margin))
+    return plan._replace(regions=Regions(cell, margin, WAVE_SHARE))
 
 
 def _capped(plan: Plan, budget: Budget) -> Plan:

@@ -72,7 +72,7 @@ class Checkpoint:
             kicks=value("plan.kicks"),
             generations=request.generations - progress.generations,  # it may have been raised
             seconds=value("plan.seconds"),
-            regions=Regions(regions[0], int(regions[1])) if regions else None,
+            regions=Regions(regions[0], int(regions[1]), *regions[2:]) if regions else None,
         )
         self.best.offer(state["tour"])
         self.costs = Costs(value("symmetrised"), value("ceiling") or None)

@@ -92,6 +92,7 @@ class Formulation:
         groups_matter = len(graph.matrix) > 0 or (not progress.rounds and len(order) <= SMALL_NODES)
         budget = self._budget._replace(
             seconds=self._seconds_left(progress),
+            spent=self.monitor.seconds,
             unsatisfied=self.monitor.target is not None or self.best.length == math.inf,
             grouped=groups_matter and find_groups(graph, order) is not None,
             non_geometric=len(graph.matrix) > 0 and lacks_geometry(graph),

@@ -28,14 +28,15 @@ DEFAULT_POPULATIONS: Final = {  # for up to so many nodes: time against excess
     2000: 160,
     8000: 256,
     26_000: 320,
-    50_000: 128,
+    50_000: 160,
+    150_000: 80,
     300_000: 64,
     math.inf: 32,
 }
 SMALL_KICKS: Final = 100  # after a small tour's population: a little time against a rare miss
 FIRST_POPULATION: Final = 32  # on the way to a target: an early hit against wasted rounds
 TARGET_EFFORT: Final = 8  # times the default population: a late hit against time to give up
-POPULATION_NODES: Final = 30_000_000  # members times nodes, at 16 bytes each: excess against memory
+POPULATION_NODES: Final = 60_000_000  # members times nodes, at 16 bytes each: excess against memory
 
 # Under a time limit (budgets)
 
@@ -50,14 +51,21 @@ SEEDING_SHARES: Final = 0.15, 0.55  # of the time, at least and at most: members
 CROSSINGS_TO_CONVERGE: Final = 90  # a member's cost to evolve: members against time to converge
 COOLING_SHARES: Final = {30: 0.62, 120: 0.42}  # by members: slow cooling against time to converge
 
-# Regions of large tours (budgets, million)
+# Large tours (large, million)
 
-CELL_NODES: Final = 6500, 13_000  # least and most: staying in cache against fixed borders
+ROUND_GROWTH: Final = 4  # in time, from one round to the next: a good tour early against the last
+# At least, on a small tour and a large one: the first good tour against time for the last round.
+FIRST_ROUND_MEMBERS: Final = 250, 8
+WHOLE_MEMBERS: Final = 24  # from here, no regions: far-reaching changes against twice the time
+WHOLE_NODES: Final = 200_000  # at most, without regions: likewise, and against long steps
+GROUPED_POINTS: Final = 8000  # from here, members get a long-edge subproblem: clusters against time
+CELL_NODES: Final = 6500, 52_000  # least and most: staying in cache against fixed borders
 CELL_MEMBERS: Final = 75  # with time for more members, cells grow in proportion instead
 WHOLE_CELLS: Final = 4  # so few regions would all overlap, and could not run side by side
 # By members: free borders against work done twice.
 MARGINS: Final = {25: 2, 50: 3, 200: 4, math.inf: 6}
 WAVE_REGIONS: Final = 64  # at most: workers kept busy against memory and lost work
+WAVE_SHARE: Final = 1 / 6  # of all regions, if that is more: passes over the tour against the same
 FEWEST_REGION_NODES: Final = 16  # a smaller region has too little to gain for a search
 
 # Candidate edges (budgets, matrices)
@@ -112,9 +120,13 @@ COOLING_GENERATIONS: Final = 12, 40  # a tenth of the nodes, within these: exces
 PATIENCE: Final = 6  # generations with no better tour end a run: a late gain against time
 MEMBERS_PER_PATIENCE: Final = 12  # or one for every so many members, if that is more
 JOIN_REACH: Final = 30, 100  # nodes tried beside a cut, in each stage: a cheap join against time
-LONGEST_CYCLE: Final = 100  # edges, in the first stage: gain against diversity and time
+RESERVE: Final = 32  # members kept from before the second stage: lost edges against memory
+RESERVE_MATES: Final = (
+    3  # of those, for the elite in each step: likewise, against one thread's time
+)
 BLOCKS: Final = 6  # children from blocks, for each parent: gain against time
-BLOCK_PATIENCE: Final = 20  # tabu moves with no better block: fewer subtours against time
+# Tabu moves with no better block, at random and for a split child: fewer subtours against time.
+BLOCK_PATIENCE: Final = 20, 8
 BLOCK_TENURE: Final = 10  # moves for which a cycle stays tabu: escaping against free choice
 FREQUENCY_SLOTS: Final = 16  # edges counted at a node: exact entropy against memory
 

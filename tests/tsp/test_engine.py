@@ -60,7 +60,7 @@ def test_phases_keep_one_tour_and_know_its_cost(seed, n, directed, plan):
 def test_waves_cover_the_graph_and_do_not_overlap():
     graph = graph_of(np.random.default_rng(2).random((5000, 2)))
     tour = new_tour(greedy_order(graph, 0))
-    waves = [np.concatenate(wave) for wave in plan_waves(graph, tour, 16, 2)]
+    waves = [np.concatenate(wave) for wave in plan_waves(graph, tour, 16, 2, 64)]
     assert all(len(set(wave)) == len(wave) for wave in waves)
     assert set(np.concatenate(waves)) == set(range(5000))
     region = cut_out(graph, tour, waves[0][:500], np.full(5000, NONE, np.uint32))

@@ -28,13 +28,14 @@ class Search(NamedTuple):
     queue: Nodes
     """A stack of the nodes that may start an improving chain."""
     queued: Flags
+    settled: Nodes
+    """The links of a good tour, or none. No chain starts by removing one of those edges."""
 
 
 def new_search(n: int) -> Search:
     chain, flips = np.empty(MAX_CHAIN, np.uint32), np.empty((3 * MAX_STEPS, 2), np.int32)
-    return Search(
-        chain, flips, np.zeros(n, np.bool_), np.empty(n, np.uint32), np.zeros(n, np.bool_)
-    )
+    removed, queue, queued = np.zeros(n, np.bool_), np.empty(n, np.uint32), np.zeros(n, np.bool_)
+    return Search(chain, flips, removed, queue, queued, np.empty((0, 2), np.uint32))
 
 
 class Path(NamedTuple):
@@ -156,7 +157,7 @@ def _find_chain(
     """The size and gain of an improving chain from t1, or zeros."""
     for direction in (-1, 1):
         t2, _ = _edge(tour, t1, direction)
-        if graph.mate[t1] == t2:
+        if graph.mate[t1] == t2 or (len(search.settled) and joins(search.settled, t1, t2)):
             continue
         search.chain[0], search.chain[1] = t1, t2
         marked, size, gain, flips = 0, 2, cost(graph, t1, t2), 0

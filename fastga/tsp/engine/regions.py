@@ -9,8 +9,7 @@ from fastga.tsp.engine.arrays import NONE, Nodes
 from fastga.tsp.engine.candidates import keep_cheapest_offers
 from fastga.tsp.engine.eax.subtours import Subtours, join_subtours, new_subtours
 from fastga.tsp.engine.graph import Graph, take_nodes
-from fastga.tsp.engine.tour import Edits, Tour, new_edits, new_tour, reorder
-from fastga.tsp.params import WAVE_REGIONS
+from fastga.tsp.engine.tour import Edits, Tour, index, new_edits, new_tour, reorder
 
 
 class Region(NamedTuple):
@@ -22,8 +21,8 @@ class Region(NamedTuple):
     """The number of each node in the whole graph."""
 
 
-def plan_waves(graph: Graph, tour: Tour, cells: int, margin: int) -> list[list[Nodes]]:
-    """Sets of nodes that cover the graph with overlaps, grouped in waves that do not overlap.
+def plan_waves(graph: Graph, tour: Tour, cells: int, margin: int, most: float) -> list[list[Nodes]]:
+    """Sets of nodes that cover the graph with overlaps, grouped in waves of `most` that do not.
 
     `cells` is a power of two, so that equal runs of node numbers are cells of the k-d tree.
     """
@@ -40,7 +39,7 @@ def plan_waves(graph: Graph, tour: Tour, cells: int, margin: int) -> list[list[N
         nodes = np.sort(np.concatenate(rings))
         taken = int(np.bitwise_or.reduce(claims[nodes]))  # bit w % 64 stands for wave w
         for w, wave in enumerate([*waves, []]):
-            if not wave or (not taken >> w % 64 & 1 and len(wave) < WAVE_REGIONS):
+            if not wave or (not taken >> w % 64 & 1 and len(wave) < most):
                 break
         waves[w : w + 1] = [[*wave, nodes]]
         claims[nodes] |= np.uint64(1 << w % 64)
@@ -71,15 +70,15 @@ def cut_out(graph: Graph, tour: Tour, nodes: Nodes, local: Nodes) -> Region:
 @kernel
 def _join_regions(
     graph: Graph, tour: Tour, edits: Edits, subtours: Subtours, count: int, gain: int
-) -> bool:
+) -> int:
     spent, count = join_subtours(graph, tour, edits, subtours, 0, count, gain, len(tour.order))
     if spent < gain:
         reorder(tour, edits, 0, count)
-    return spent < gain
+    return gain - spent
 
 
-def put_back(graph: Graph, tour: Tour, results: list[tuple[Region, Nodes, int]]) -> None:
-    """Give each region its new order, which has the stated gain.
+def put_back(graph: Graph, tour: Tour, results: list[tuple[Region, Nodes, int]]) -> int:
+    """Give each region its new order, which has the stated gain. Returns the tour's gain.
 
     Each was optimised with the rest of the tour held fixed, so together they may leave subtours. If
     joining those would cost all that was gained, only the best region goes in.
@@ -97,9 +96,10 @@ def put_back(graph: Graph, tour: Tour, results: list[tuple[Region, Nodes, int]])
         touched.append(nodes)
     count, gain = sum(map(len, touched)), sum(result[2] for result in results)
     if not count:
-        return
+        return 0
     edits.journal[:count, 0] = np.concatenate(touched)
-    if not _join_regions(graph, tour, edits, new_subtours(len(tour.order)), count, gain):
-        tour.links[:] = new_tour(tour.order).links
-        if len(results) > 1:
-            put_back(graph, tour, [max(results, key=lambda result: result[2])])
+    if kept := _join_regions(graph, tour, edits, new_subtours(len(tour.order)), count, gain):
+        return kept
+    index(tour)
+    best = max(results, key=lambda result: result[2])
+    return put_back(graph, tour, [best]) if len(results) > 1 else 0

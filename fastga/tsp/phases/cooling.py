@@ -17,7 +17,6 @@ from fastga.tsp.params import (
     ELITE_INTERVAL,
     FEEDBACK,
     JOIN_REACH,
-    LONGEST_CYCLE,
     MEMBERS_PER_PATIENCE,
     PATIENCE,
     SEEDING_SHARES,
@@ -27,8 +26,8 @@ from fastga.tsp.params import (
 )
 from fastga.tsp.phases.protocol import Plan
 
-FIRST_STAGE = Breeding(temperature=0.0, reach=JOIN_REACH[0], blocks=0, longest=LONGEST_CYCLE)
-SECOND_STAGE = Breeding(temperature=0.0, reach=JOIN_REACH[1], blocks=BLOCKS, longest=2**31)
+FIRST_STAGE = Breeding(temperature=0.0, reach=JOIN_REACH[0], blocks=0)
+SECOND_STAGE = Breeding(temperature=0.0, reach=JOIN_REACH[1], blocks=BLOCKS)
 
 _STORED = {  # checkpoint key: field
     "size": "size",
@@ -53,7 +52,7 @@ class Cooling:
     plan: Plan
     nodes: int
     non_geometric: bool
-    """Such parents differ by a few giant cycles, so the first stage needs those and more time."""
+    """Such parents differ by a few giant cycles, so the first stage needs arcs and more time."""
     size: int
     """The most members, and once seeding is over their number."""
     seeded: int = 0
@@ -73,6 +72,8 @@ class Cooling:
     """From 0 to 1. The second stage starts at 1."""
     stalled: int = 0
     """Generations of the second stage since the elite last improved."""
+    improved: bool = False
+    """Whether it has within this generation."""
 
     def room(self, threads: int) -> int:
         """How many more members there is time to seed and evolve, at the pace so far."""
@@ -103,7 +104,8 @@ class Cooling:
         stage = self.stages[0]
         return stage._replace(temperature=hot * (cold / hot) ** self.cooled * correction)
 
-    def advance(self, generations: int, improved: bool, elapsed: float) -> None:
+    def advance(self, generations: int, elapsed: float) -> None:
+        improved, self.improved = self.improved, False
         differing, self.differing = self.differing / generations, 0
         self.first_differing = self.first_differing or differing or 1.0
         self.diversity = differing / self.first_differing
@@ -140,8 +142,11 @@ class Cooling:
         return self.stalled >= self.patience or self.generation >= self.plan.generations
 
     def state(self) -> State:
-        return {key: getattr(self, field) for key, field in _STORED.items()}
+        return {key: getattr(self, field) for key, field in _STORED.items()} | {
+            "improved": self.improved
+        }
 
     def restore(self, state: State) -> None:
         for key, field in _STORED.items():
             setattr(self, field, state[key].item())
+        self.improved = bool(state.get("improved"))  # version 1 has none

@@ -21,8 +21,11 @@ from fastga.tsp.engine.tour import Tour, index
 from fastga.tsp.params import (
     CROSS_JOB,
     ELITE_INTERVAL,
+    RESERVE,
+    RESERVE_MATES,
     SEED_JOB,
     SHARED_NODES,
+    SMALL_NODES,
     STEP_GENERATIONS,
     STEP_NODES,
     STEP_PAIRS,
@@ -45,7 +48,11 @@ def _with_elite(*members: int) -> Nodes:
 
 
 class Eax:
-    """The given order is the first elite. The plan's population must be even."""
+    """The given order is the first elite. The plan's population must be even.
+
+    The second stage converges fast, and good edges are lost along with the tours that have them.
+    So the links of some members are first put in reserve, and the elite is crossed with those too.
+    """
 
     def __init__(self, graph: Graph, order: Nodes, plan: Plan, key: int, workers: Workers) -> None:
         n, size = len(order), plan.population
@@ -56,10 +63,11 @@ class Eax:
         self.tours = Tours(
             orders=np.empty((size + 1, n), np.uint32),
             places=np.empty((size + 1, n), np.int32),
-            links=np.empty((size + 1, n, 2), np.uint32),
+            links=np.empty((size + 1 + min(size, RESERVE), n, 2), np.uint32),
             lengths=np.empty(size + 1, np.int64),
         )
         self._set_tour(ELITE, order)
+        self._reserve, self._reserved = self.tours.links[size + 1 :], 0
         self._frequencies, self._spacing = new_frequencies(n, size), local_spacing(graph)
         self._nodes, self._style = np.arange(n, dtype=np.uint32), seed_style(graph, non_geometric)
         self._spaces = [(new_workspace(n), new_search(n)) for _ in range(min(self.team.size, size))]
@@ -95,21 +103,30 @@ class Eax:
         cooling, before = self.cooling, self.lengths[ELITE]
         if cooling.seeded < cooling.size:
             return self._seed()
+        if cooling.cooled == 1 and not self._reserved:
+            self._reserved = min(cooling.size, RESERVE)
+            self._reserve[: self._reserved] = self.tours.links[1 : 1 + self._reserved]
         small = cooling.size * len(self._nodes) < SHARED_NODES
         generations = self._cross_on_one_thread() if small else self._cross_on_all_threads()
         if generations:
             self._update_elite()
-            cooling.advance(generations, bool(self.lengths[ELITE] < before), self.busy_seconds)
+        cooling.improved |= bool(self.lengths[ELITE] < before)
+        if generations:
+            cooling.advance(generations, self.busy_seconds)
         return generations > 0
 
     def state(self) -> State:
         rows = self.cooling.seeded + 1
-        return self.cooling.state() | {
-            "orders": self.tours.orders[:rows],
-            "links": self.tours.links[:rows],  # which slot holds which link steers the draws
-            "frequencies": self._frequencies.edges,
-            "elapsed": self.busy_seconds,
-        }
+        return (
+            self.cooling.state()
+            | {
+                "orders": self.tours.orders[:rows],
+                "links": self.tours.links[:rows],  # which slot holds which link steers the draws
+                "reserve": self._reserve[: self._reserved],
+                "frequencies": self._frequencies.edges,
+                "elapsed": self.busy_seconds,
+            }
+        )
 
     def restore(self, state: State) -> None:
         self.cooling.restore(state)
@@ -118,6 +135,8 @@ class Eax:
         for row, order in enumerate(state["orders"]):
             self._set_tour(row, order)
         self.tours.links[: len(state["links"])] = state["links"]
+        reserve = state.get("reserve", self._reserve[:0])  # version 1 has none
+        self._reserve[: len(reserve)], self._reserved = reserve, len(reserve)
 
     def _set_tour(self, row: int, order: Nodes) -> None:
         tours = self.tours
@@ -159,6 +178,8 @@ class Eax:
 
     def _seed_rows(self, rows: range, thread: int) -> None:
         workspace, search = self._spaces[thread]
+        if len(self._nodes) > SMALL_NODES and not self.cooling.non_geometric:
+            search = search._replace(settled=self.tours.links[ELITE])
         space = search, workspace.edits, workspace.subtours, self._nodes
         seed_tours(self.graph, self.tours, rows.start, rows.stop, *space, *self._style, self.key)
 
@@ -167,6 +188,12 @@ class Eax:
         members = np.empty(generations * size, np.uint32)
         draw_pairs(members, size, key)
         return members.reshape(-1, 2)
+
+    def _elite_pairs(self, member: int) -> Nodes:
+        """The elite with a member and, in turn, with some of the reserve."""
+        first = RESERVE_MATES * (self.generations + self.cooling.steps * self.cooling.patience)
+        turns = range(first, first + RESERVE_MATES * (self._reserved > 0))
+        return _with_elite(member, *(len(self.tours.orders) + t % self._reserved for t in turns))
 
     def _cross(
         self, pairs: Nodes, thread: int, breeding: Breeding, recount: bool
@@ -181,7 +208,7 @@ class Eax:
         """Breed several generations in one call. Returns how many."""
         generations = int(min(STEP_GENERATIONS, self.cooling.plan.generations - self.generations))
         pairs = self._pairs(generations)
-        pairs = np.concatenate([pairs, _with_elite(pairs[0, 0])])
+        pairs = np.concatenate([pairs, self._elite_pairs(pairs[0, 0])])
         _, self.cooling.differing = self._cross(pairs, 0, self.cooling.breeding(), True)
         return generations
 
@@ -195,7 +222,7 @@ class Eax:
         def cross_some(first: int, end: int, thread: int) -> None:
             some = pairs[first:end]
             if first == 0:
-                some = np.concatenate([_with_elite(some[0, 0]), some])
+                some = np.concatenate([self._elite_pairs(some[0, 0]), some])
             found[first] = self._cross(some, thread, breeding, False)
 
         self.team.share_range(cross_some, len(pairs), job, bool)

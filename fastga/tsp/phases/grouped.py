@@ -1,7 +1,8 @@
 """The genetic algorithm on stops that fall into groups, with long edges between them.
 
 Local search leaves the groups of a new member in a poor order, and crossover seldom corrects it.
-So each member has its long-edge subproblem solved, and each node gets candidates in other groups.
+So each member has its long-edge subproblem solved. In a matrix, each node also gets candidates in
+other groups; points have those already.
 """
 
 from fastga.jit.random import subkey
@@ -16,15 +17,16 @@ from fastga.tsp.phases.protocol import Plan, Workers, run_to_end
 
 class GroupedEax(Eax):
     def __init__(self, graph: Graph, order: Nodes, plan: Plan, key: int, workers: Workers) -> None:
-        group = find_groups(graph, order)
-        graph = graph if group is None else link_groups(graph, group, workers.team, workers.stopped)
-        self._groups = 0 if group is None else group.max() + 1
+        self._many_groups = len(graph.points) > 0
+        if not self._many_groups and (group := find_groups(graph, order)) is not None:
+            graph = link_groups(graph, group, workers.team, workers.stopped)
+            self._many_groups = group.max() >= FEW_GROUPS
         super().__init__(graph, order, plan, key, workers)
 
     def _seed_rows(self, rows: range, thread: int) -> None:
         super()._seed_rows(rows, thread)
         plan = Plan("long_edges", MEMBER_SUBPOPULATION)
-        for row in rows if self._groups > FEW_GROUPS else ():
+        for row in rows if self._many_groups else ():
             order, key = self.tours.orders[row], subkey(self.key, row + 2**32)
             improved = run_to_end(LongEdges, self.graph, order, plan, key, self.stopped)
             self._set_tour(row, improved.order)

@@ -11,8 +11,8 @@ from fastga.run.remote import run_remotely
 from fastga.tsp.engine.arrays import NONE, Nodes
 from fastga.tsp.engine.graph import Graph, tour_cost
 from fastga.tsp.engine.regions import Region, cut_out, plan_waves, put_back
-from fastga.tsp.engine.tour import new_tour
-from fastga.tsp.params import FEWEST_REGION_NODES
+from fastga.tsp.engine.tour import index, new_tour
+from fastga.tsp.params import FEWEST_REGION_NODES, WAVE_REGIONS
 from fastga.tsp.phases.protocol import Outcome, Phase, Plan, Workers, run_to_end
 
 
@@ -27,7 +27,8 @@ class Partition:
         self.tour, self.lengths = new_tour(order), np.array([tour_cost(graph, order)])
         self._after_whole_wave = order
         cells = 1 << ((len(order) - 1) // int(plan.regions.cell)).bit_length()
-        self._waves, self.wave = plan_waves(graph, self.tour, cells, plan.regions.margin), 0
+        most = max(WAVE_REGIONS, plan.regions.wave_share * cells)
+        self._waves, self.wave = plan_waves(graph, self.tour, cells, plan.regions.margin, most), 0
         self._local = np.full(len(order), NONE, np.uint32)
 
     @property
@@ -53,11 +54,11 @@ class Partition:
         self.busy_seconds += sum(each.seconds for each in outcomes.values())
         self.generations = max([self.generations, *(o.generations for o in outcomes.values())])
         gains = [(regions[i], o.order, o.gain) for i, o in sorted(outcomes.items()) if o.gain]
-        put_back(self.graph, self.tour, gains)
-        self._set_tour(self.best)  # with its links in the slots that a resumed run would use
+        self.lengths -= put_back(self.graph, self.tour, gains)
+        index(self.tour)  # with its links in the slots that a resumed run would use
         if not self.workers.stopped():
             self.wave, self._after_whole_wave = self.wave + 1, self.best.copy()
-        return True
+        return self.plan.is_round
 
     def state(self) -> State:
         left = self._deadline - clock()
@@ -66,10 +67,8 @@ class Partition:
     def restore(self, state: State) -> None:
         self._after_whole_wave, self.wave = state["order"], int(state["wave"])
         self._deadline = clock() + float(state["left"])
-        self._set_tour(self._after_whole_wave)
-
-    def _set_tour(self, order: Nodes) -> None:
-        self.tour, self.lengths[0] = new_tour(order), tour_cost(self.graph, order)
+        self.tour = new_tour(self._after_whole_wave)
+        self.lengths[0] = tour_cost(self.graph, self.best)
 
     def _job(
         self, regions: list[Region], i: int, seconds: float

@@ -17,6 +17,8 @@ class Regions(NamedTuple):
     """The most nodes in one region, less its margin."""
     margin: int
     """How many edges a region reaches into its neighbours."""
+    wave_share: float = 0
+    """The share of all regions that one wave may hold, if that is more than WAVE_REGIONS."""
 
 
 class Plan(NamedTuple):

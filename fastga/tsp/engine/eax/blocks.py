@@ -14,7 +14,7 @@ from fastga.jit.random import below, draw
 from fastga.tsp.engine.arrays import Ints, Key, Nodes
 from fastga.tsp.engine.eax.cycles import Cycles
 from fastga.tsp.engine.tour import Tour, wrap
-from fastga.tsp.params import BLOCK_PATIENCE, BLOCK_TENURE
+from fastga.tsp.params import BLOCK_TENURE
 
 MANY = 2**30
 
@@ -30,7 +30,7 @@ class Blocks(NamedTuple):
     chosen: Nodes
 
 
-INSIDE, CHANGE, TABU, LISTED, BEST = range(5)
+INSIDE, CHANGE, TABU, LISTED, BEST, ALONE = range(6)
 
 
 def new_blocks(n: int) -> Blocks:
@@ -38,7 +38,7 @@ def new_blocks(n: int) -> Blocks:
         np.empty(2 * n, np.int32),
         np.full(n, -1, np.int32),
         np.empty(n, np.int32),
-        np.zeros((n, 5), np.int32),
+        np.zeros((n, 6), np.int32),
         np.empty(n, np.int32),
         np.empty(n, np.uint32),
     )
@@ -68,17 +68,19 @@ def relate_cycles(tour: Tour, cycles: Cycles, count: int, odd: int, blocks: Bloc
             previous = edge
     blocks.beside[2 * leading] = blocks.cycle_of[previous]
     blocks.beside[2 * previous + 1] = blocks.cycle_of[leading]
+    for cycle in range(count):
+        boundary = 0
+        for i in range(cycles.starts[cycle], cycles.starts[cycle + 1]):
+            boundary += blocks.beside[i] != cycle
+        blocks.state[cycle, ALONE] = boundary
 
 
 @helper
-def _enlist(starts: Ints, blocks: Blocks, listed: int, cycle: int) -> int:
+def _enlist(blocks: Blocks, listed: int, cycle: int) -> int:
     if blocks.state[cycle, LISTED]:
         return listed
-    boundary = 0
-    for i in range(starts[cycle], starts[cycle + 1]):
-        boundary += blocks.beside[i] != cycle
     blocks.frontier[listed] = cycle
-    blocks.state[cycle, LISTED], blocks.state[cycle, CHANGE] = 1, boundary
+    blocks.state[cycle, LISTED], blocks.state[cycle, CHANGE] = 1, blocks.state[cycle, ALONE]
     return listed + 1
 
 
@@ -91,26 +93,26 @@ def _toggle(starts: Ints, blocks: Blocks, listed: int, cycle: int) -> int:
     for i in range(starts[cycle], starts[cycle + 1]):
         other = blocks.beside[i]
         if other != cycle:
-            listed = _enlist(starts, blocks, listed, other)
+            listed = _enlist(blocks, listed, other)
             state[other, CHANGE] += 2 if state[other, INSIDE] == state[cycle, INSIDE] else -2
     return listed
 
 
 @helper
-def grow_block(starts: Ints, blocks: Blocks, centre: int, key: Key) -> int:
+def grow_block(starts: Ints, blocks: Blocks, centre: int, key: Key, patience: int) -> int:
     """Tabu-search for a set with a short boundary around one cycle. Returns its size."""
     state, frontier = blocks.state, blocks.frontier
-    listed = _toggle(starts, blocks, _enlist(starts, blocks, 0, centre), centre)
+    listed = _toggle(starts, blocks, _enlist(blocks, 0, centre), centre)
     for i in range(1, listed):
         cycle = frontier[i]
         smaller = starts[cycle + 1] - starts[cycle] <= starts[centre + 1] - starts[centre]
         if smaller and below(draw(key, -i), 2):
             listed = _toggle(starts, blocks, listed, cycle)
-    score, best, turn, deadline = 0, MANY, 0, BLOCK_PATIENCE
+    score, best, turn, deadline = 0, MANY, 0, patience
     while turn < deadline:
         turn += 1
         if score < best:
-            best, deadline = score, turn + BLOCK_PATIENCE
+            best, deadline = score, turn + patience
             for cycle in frontier[:listed]:
                 state[cycle, BEST] = state[cycle, INSIDE]
         move, change = -1, MANY
@@ -126,6 +128,6 @@ def grow_block(starts: Ints, blocks: Blocks, centre: int, key: Key) -> int:
     for cycle in frontier[:listed]:
         blocks.chosen[size] = cycle
         size += state[cycle, BEST]
-        for column in range(state.shape[1]):
+        for column in range(ALONE):
             state[cycle, column] = 0
     return size

@@ -68,6 +68,17 @@ def count_edits(frequencies: Frequencies, journal: Nodes, end: int) -> None:
 
 
 @helper
+def cycle_loss(frequencies: Frequencies, cycle: Nodes, odd: int) -> float:
+    """The entropy that the population would lose if a member swapped this cycle in."""
+    loss, last, a = 0.0, len(frequencies.entropy_change) - 1, cycle[-1]
+    for i, b in enumerate(cycle):
+        added = (i & 1) == odd
+        change = frequencies.entropy_change[min(_copies(frequencies, a, b) + added, last)]
+        loss, a = loss + (change if added else -change), b
+    return loss
+
+
+@helper
 def entropy_loss(frequencies: Frequencies, journal: Nodes, first: int, end: int) -> float:
     """The entropy that the population would lose by these rows of a member's journal."""
     loss, last = 0.0, len(frequencies.entropy_change) - 1

@@ -20,14 +20,20 @@ from fastga.tsp.engine.tour import (
 
 class Subtours(NamedTuple):
     label: Ints
-    """The subtour that each piece of the order belongs to."""
+    """The subtour that each piece of the order belongs to, named by one of its pieces."""
+    ring: Ints
+    """The next piece of the same subtour."""
+    names: Ints
+    """The subtours that are left."""
     sizes: Ints
+    """By name."""
     join: Nodes
     """The best 2-exchange so far, as an alternating cycle."""
 
 
 def new_subtours(n: int) -> Subtours:
-    return Subtours(np.empty(n, np.int32), np.empty(n, np.int32), np.empty(4, np.uint32))
+    label, ring, names, sizes = (np.empty(n, np.int32) for _ in range(4))
+    return Subtours(label, ring, names, sizes, np.empty(4, np.uint32))
 
 
 @inline
@@ -40,13 +46,13 @@ def _label_subtours(tour: Tour, cuts: Ints, pieces: int, subtours: Subtours) -> 
             continue
         piece, node = first, tour.order[cuts[first]]
         previous = tour.links[node, 0]
-        subtours.sizes[found] = 0
+        subtours.names[found], subtours.sizes[first] = first, 0
         while label[piece] < 0:
             start, size = piece_span(cuts, pieces, piece, n)
-            label[piece] = found
-            subtours.sizes[found] += size
+            label[piece] = first
+            subtours.sizes[first] += size
             _, previous, node = cross_piece(tour, start, size, previous, node)
-            piece = piece_at(cuts, pieces, tour.place[node])
+            subtours.ring[piece] = piece = piece_at(cuts, pieces, tour.place[node])
         found += 1
     return found
 
@@ -102,10 +108,9 @@ def _cheapest_join(
     Only the nodes within `reach` of either end of a piece are tried.
     """
     n, links, join = len(tour.order), tour.links, subtours.join
-    dearest, beyond_candidates = 0, -BARRED
-    for piece in range(pieces):
-        if subtours.label[piece] != own:
-            continue
+    dearest, beyond_candidates, piece = 0, -BARRED, -1
+    while piece != own:
+        piece = subtours.ring[own if piece < 0 else piece]
         start, size = piece_span(cuts, pieces, piece, n)
         skipped = max(0, size - 2 * reach)
         for offset in range(size - skipped):
@@ -152,24 +157,22 @@ def join_subtours(
     Returns the cost and the journal's new length. It gives up, and returns `budget` as the cost,
     once the joins cannot be had for less.
     """
-    label, sizes, cuts = subtours.label, subtours.sizes, edits.cuts
-    pieces = find_cuts(tour, edits, first, end)
+    label, ring, names, sizes = subtours.label, subtours.ring, subtours.names, subtours.sizes
+    cuts, pieces = edits.cuts, find_cuts(tour, edits, first, end)
     left, spent = _label_subtours(tour, cuts, pieces, subtours), 0
     while left > 1:
         smallest = 0
         for i in range(left):
-            smallest = i if sizes[i] < sizes[smallest] else smallest
-        spent += _cheapest_join(
-            graph, tour, cuts, pieces, subtours, smallest, budget - spent, reach
-        )
+            smallest = i if sizes[names[i]] < sizes[names[smallest]] else smallest
+        own, left = names[smallest], left - 1
+        names[smallest] = names[left]
+        spent += _cheapest_join(graph, tour, cuts, pieces, subtours, own, budget - spent, reach)
         if spent >= budget or end + 4 > len(edits.journal):
             return budget, end
         end = exchange(tour.links, edits.journal, end, subtours.join, 0)
         other = label[piece_at(cuts, pieces, tour.place[subtours.join[2]])]
-        sizes[other] += sizes[smallest]
-        left -= 1
-        sizes[smallest] = sizes[left]  # the last subtour takes the number that fell free
-        for piece in range(pieces):
-            merged = other if label[piece] == smallest else label[piece]
-            label[piece] = smallest if merged == left else merged
+        sizes[other] += sizes[own]
+        while label[own] != other:
+            label[own], own = other, ring[own]
+        ring[own], ring[other] = ring[other], ring[own]
     return spent, end
