@@ -70,6 +70,28 @@ def eax_long(bench):
     figures.table("The last thousandths of a percent.", header, rows)
 
 
+def large(bench):
+    """Above 25,000 cities: no options, and a long run on its way beside runs with short limits."""
+    rows = datasets.catalog().values()
+    names = bench.instances([row["name"] for row in rows if int(row["cities"]) > 25_000])
+    [budget], [threads], shares = bench.budgets([120]), bench.threads([CORES]), bench.shares([0.2])
+    limits = None, budget, *(budget * share / 4 for share in shares)
+    runs = [[Run("fastga", name, threads=threads, budget=s) for s in limits] for name in names]
+    bench.measure(run for row in runs for run in row)
+    header, rows = (
+        ["Instance", "No options, %", "s", "MB", f"Limit of {budget:g} s, %", "s", "MB"],
+        [],
+    )
+    for default, long, *short in runs:
+        rows.append([long.instance, *_summary(bench, default), *_summary(bench, long)])
+        for run in short:
+            on_its_way = mean_excess(bench.outcomes(long), long.instance, 4 * run.budget)
+            rows[-1] += [show(on_its_way, ".4f"), _summary(bench, run)[0]]
+    for limit in limits[2:]:
+        header += [f"That run at {4 * limit:g} s", f"Limit of {limit:g} s"]
+    figures.table("Excess, time and peak memory.", header, rows)
+
+
 def million(bench):
     """A million uniform cities against linkern, and how the time for one excess grows."""
     [name] = bench.instances(["uniform1000000"])

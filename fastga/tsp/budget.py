@@ -161,13 +161,16 @@ def _next_round(budget: Budget, progress: Progress) -> Plan | None:
     if members < FEWEST_MEMBERS[budget.large]:
         return _kicks(budget)
     plan = Plan("eax", MOST_MEMBERS, seconds=seconds)
-    return _capped(_in_regions(plan, budget, members, budget.remote), budget)
+    return _capped(_in_regions(plan, budget, members, small=budget.remote), budget)
 
 
 def _round_seconds(budget: Budget, least: float) -> float:
-    """Rounds end at the limit, at a quarter of it, at a sixteenth, and so on back to the first."""
+    """Rounds end at the limit, at a quarter of it, at a sixteenth, and so on back to the first.
+
+    The first gets `least` seconds. On a matrix their cost is too hard to foresee, so there is one.
+    """
     end = budget.spent + budget.seconds
-    while end / ROUND_GROWTH >= budget.spent + max(budget.spent, least):
+    while budget.has_points and end / ROUND_GROWTH >= budget.spent + max(budget.spent, least):
         end /= ROUND_GROWTH
     return end - budget.spent
 
@@ -179,19 +182,20 @@ def _kicks(budget: Budget) -> Plan:
 
 
 def _eax(budget: Budget, members: int) -> Plan:
-    return _in_regions(Plan("eax", members), budget, members)
+    too_many = members * budget.nodes > POPULATION_NODES
+    return _in_regions(Plan("eax", members), budget, members, small=too_many)
 
 
-def _in_regions(plan: Plan, budget: Budget, members: float = 0, remote: bool = False) -> Plan:
+def _in_regions(plan: Plan, budget: Budget, members: float = 0, small: bool = False) -> Plan:
     """The plan, partitioned if that pays. More members get larger cells and wider margins.
 
-    For `remote` workers the cells stay small, so that there are many to share.
+    Cells that stay `small` take little memory, and there are many for remote workers to share.
     """
-    whole = members >= WHOLE_MEMBERS and budget.nodes <= WHOLE_NODES and not remote
+    whole = members >= WHOLE_MEMBERS and budget.nodes <= WHOLE_NODES and not small
     if whole or not budget.large:
         return plan
     smallest, largest = CELL_NODES
-    cell = smallest if remote else min(smallest * max(1, members / CELL_MEMBERS), largest)
+    cell = smallest if small else min(smallest * max(1, members / CELL_MEMBERS), largest)
     margin = next(edges for most, edges in MARGINS.items() if members <= most)
     return plan._replace(regions=Regions(cell, margin, WAVE_SHARE))
 

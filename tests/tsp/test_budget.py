@@ -17,7 +17,7 @@ POINTS = np.random.default_rng(0).random((800, 2))
 
 
 def plans(nodes, request=Request(), descent=1e-3, gains=(), lengths=(9, 9), **budget):  # noqa: B008
-    """The first twenty, if no time passes and each population breeds for 50 generations."""
+    """The first twenty, if rounds alone take time and each population breeds for 50 generations."""
     found, progress = [], Progress()
     while len(found) < 20 and (plan := next_plan(Budget(request, nodes=nodes, **budget), progress)):
         found.append(plan)
@@ -26,6 +26,9 @@ def plans(nodes, request=Request(), descent=1e-3, gains=(), lengths=(9, 9), **bu
             generations=bred, busy_seconds=descent, lengths=lengths[: 1 + bool(bred)]
         )
         progress = progress.after(plan, phase, gain=progress.rounds in gains)
+        if plan.seconds < math.inf:
+            budget["seconds"] -= plan.seconds
+            budget["spent"] = budget.get("spent", 0) + plan.seconds
     return found
 
 
@@ -73,24 +76,45 @@ def test_a_short_limit_goes_to_kicks_and_a_long_one_to_populations():
     assert kinds(5000, seconds=1e-4)[:2] == ["descend", "kicks"]
     assert kinds(5000, seconds=2e-2)[:3] == ["descend", "long_edges", "kicks"]
     assert kinds(5000, seconds=2e-2, threads=8)[2] == "eax"
-    assert {(plan.kind, plan.seconds) for plan in plans(5000, seconds=9)[2:]} == {("eax", 9)}
+    assert [(plan.kind, plan.seconds) for plan in plans(5000, seconds=1)[2:]] == [("eax", 1)]
     assert kinds(5000, seconds=0) == ["descend"]
 
 
 def test_only_many_points_are_partitioned_and_more_time_gives_larger_regions():
     assert not any(plan.regions for plan in plans(20_000) + plans(40_000, has_points=False))
-    brief, long = (plans(10**6, descent=2, seconds=s)[2].regions for s in (30, 3000))
+    brief, long = (plans(10**6, descent=2, seconds=s)[-1].regions for s in (30, 3000))
     assert brief.cell < long.cell and brief.margin < long.margin
+
+
+@given(st.integers(30_000, 10**7), st.floats(50, 10_000))
+def test_a_large_tour_has_a_round_end_in_each_last_three_quarters_of_the_time(nodes, descents):
+    descent = 1.5e-6 * nodes
+    found = plans(nodes, descent=descent, seconds=descents * descent)
+    ends = np.cumsum([plan.seconds for plan in found if plan.kind.endswith("eax")]) / descent
+    assert ends[0] < 50 and ends[-1] == pytest.approx(descents)
+    assert ends[1:] / ends[:-1] == pytest.approx(4)
+
+
+def test_large_populations_search_the_whole_tour_unless_there_is_an_executor():
+    def in_regions(nodes, **budget):
+        return [bool(plan.regions) for plan in plans(nodes, **budget) if plan.is_round]
+
+    assert kinds(100_000)[2:] == ["eax", "long_edges", "grouped_eax"]
+    assert in_regions(100_000) == [True, False]
+    assert in_regions(100_000, descent=0.1, seconds=30) == [True, False, False]
+    assert in_regions(100_000, descent=0.1, seconds=30, remote=True) == [True] * 3
+    assert all(in_regions(10**6, descent=1, seconds=300))
 
 
 @given(st.integers(14, 10**6), st.sampled_from([2, 300, 5000]), st.sampled_from([5.0, math.inf]))
 def test_a_population_that_is_asked_for_is_used(nodes, population, seconds):
     rounds = [plan for plan in plans(nodes, Request(population), seconds=seconds) if plan.is_round]
-    assert {(plan.kind, plan.population) for plan in rounds} == {("eax", population)}
+    assert {plan.population for plan in rounds} == {population}
+    assert all(plan.regions or population * nodes < 10**8 or nodes < 30_000 for plan in rounds)
 
 
 def test_generations_are_capped_over_all_rounds():
-    rounds = plans(1000, Request(generations=120), seconds=60)[2:]
+    rounds = plans(1000, Request(generations=120), unsatisfied=True)[2:]
     assert [plan.generations for plan in rounds] == [120, 70, 20]
 
 

@@ -54,6 +54,20 @@ def test_resume_is_exact_across_regions(tmp_path, monkeypatch):
     assert np.array_equal(fastga.solve(points, checkpoint=path, **options).tour, whole.tour)
 
 
+def test_resume_is_exact_from_regions_to_the_whole_tour(tmp_path, monkeypatch):
+    monkeypatch.setattr("fastga.tsp.budget.CELL_NODES", (200, 200))
+    monkeypatch.setattr("fastga.tsp.budget.GROUPED_POINTS", 1000)
+    monkeypatch.setattr("fastga.tsp.budget.DEFAULT_POPULATIONS", {2000: 64})
+    points, path = scatter(1200), tmp_path / "run.npz"
+    whole, kinds = fastga.solve(points, seed=1), set()
+    for generation in range(1, len(whole.history) - 1, 3):
+        fastga.solve(points, seed=1, checkpoint=path, callback=stop_at(generation))
+        kinds.add(str(np.load(path)["plan.kind"]))
+    resumed = fastga.solve(points, checkpoint=path)
+    assert np.array_equal(resumed.history.table[:, 1:], whole.history.table[:, 1:])
+    assert kinds >= {"eax", "grouped_eax"}
+
+
 def test_resume_is_exact_on_nearly_symmetric_costs(tmp_path):
     points, path = scatter(150), tmp_path / "run.npz"
     matrix = np.linalg.norm(points[:, None] - points, axis=2) * (1 + np.tri(150) / 50)

@@ -163,7 +163,7 @@ def test_no_one_cycle_more_or_less_shortens_the_boundary_of_a_block(seed):
 
     relate_cycles(a, space.cycles, len(cycles), 0, space.blocks)
     for centre in range(min(3, len(cycles))):
-        size = grow_block(space.cycles.starts, space.blocks, centre, seed)
+        size = grow_block(space.cycles.starts, space.blocks, centre, seed, 20)
         block = set(space.blocks.chosen[:size].tolist())
         assert centre in block
         assert all(boundary(block ^ {c}) >= boundary(block) for c in set(sequence) - {centre})
@@ -211,10 +211,11 @@ def test_a_higher_temperature_keeps_more_entropy_and_gains_less():
 
 def test_blocks_gain_what_single_cycles_cannot():
     def gain(breeding):
-        eax = breed(population(20), FIRST_STAGE._replace(longest=8), 30)
-        return eax.lengths[1:].sum() - breed(eax, breeding._replace(longest=8), 2).lengths[1:].sum()
+        eax = breed(population(20), FIRST_STAGE, 12)
+        return eax.lengths[1:].sum() - breed(eax, breeding, 1).lengths[1:].sum()
 
-    assert gain(SECOND_STAGE) > 3 * gain(FIRST_STAGE)
+    single, one_block = (gain(SECOND_STAGE._replace(blocks=blocks)) for blocks in (0, 1))
+    assert gain(SECOND_STAGE) > one_block > 1.6 * single  # split children get blocks too
 
 
 def test_a_run_cools_on_single_cycles_and_then_converges_on_blocks():
@@ -222,7 +223,8 @@ def test_a_run_cools_on_single_cycles_and_then_converges_on_blocks():
     while not cooling.done:
         stages.append(cooling.breeding())
         cooling.differing = round(1000 * (1 - cooling.cooled / 2))
-        cooling.advance(1, improved=cooling.generation < 50, elapsed=0)
+        cooling.improved = cooling.generation < 50
+        cooling.advance(1, elapsed=0)
     first = [stage for stage in stages if stage.temperature > 0]
     assert first[0].temperature > 5 * first[-1].temperature
     assert not any(stage.blocks for stage in first)

@@ -33,7 +33,7 @@ CASES = {  # the problem and its reference; seeds, options, and the bound in per
     "descent": (lambda: uniform(1000), 22_912_417, 3, {"generations": 0}, 2.0),
     "clusters": (lambda: clusters(2000), 8_382_520, 3, {"generations": 0}, 0.1),
     "tilted": (lambda: matrix("tilted_drill", 200), 20_463_559, 6, {"population": 48}, 0.35),
-    "random": (lambda: matrix("random_directed", 300), 1_551_684, 6, {"population": 16}, 0.35),
+    "random": (lambda: matrix("random_directed", 300), 1_551_684, 12, {"population": 16}, 0.35),
     "nested": (lambda: matrix("nested_set_ups", 2000), 141_732, 4, {"generations": 0}, 0.75),
     "set-ups": (lambda: matrix("set_ups", 300), 4108, 4, {"population": 16}, 0.015),
 }
@@ -43,3 +43,17 @@ CASES = {  # the problem and its reference; seeds, options, and the bound in per
 def test_the_excess_stays_within_its_bound(case):
     make, reference, seeds, options, bound = CASES[case]
     assert -0.05 < excess(make(), reference, seeds, **options) < bound
+
+
+def test_the_reserve_returns_edges_that_the_population_lost(monkeypatch):
+    with_reserve = excess(uniform(1000), 22_912_417, 8, population=12)
+    monkeypatch.setattr("fastga.tsp.phases.eax.RESERVE_MATES", 0)
+    assert with_reserve < excess(uniform(1000), 22_912_417, 8, population=12)
+
+
+def test_members_with_their_clusters_in_order_give_a_shorter_tour(monkeypatch):
+    centres, rng = np.random.default_rng(0).random((60, 2)), np.random.default_rng(1)
+    problem = fastga.Problem(centres.repeat(50, axis=0) + rng.normal(0, 0.01, (3000, 2)))
+    plain = excess(problem, 1, 4, population=6)
+    monkeypatch.setattr("fastga.tsp.budget.GROUPED_POINTS", 1000)
+    assert excess(problem, 1, 4, population=6) < plain
