@@ -52,7 +52,7 @@ class Budget(NamedTuple):
     request: Request
     threads: int = 1
     remote: bool = False
-    """Whether regions go to an executor."""
+    """Whether regions go to an executor. They then stay small, so that there are many to share."""
     nodes: int = 0
     has_points: bool = True
     """Only points can be partitioned."""
@@ -161,7 +161,11 @@ def _next_round(budget: Budget, progress: Progress) -> Plan | None:
     if members < FEWEST_MEMBERS[budget.large]:
         return _kicks(budget)
     plan = Plan("eax", MOST_MEMBERS, seconds=seconds)
-    return _capped(_in_regions(plan, budget, members, small=budget.remote), budget)
+    if not _pays_whole(budget, members):
+        smallest, largest = CELL_NODES
+        cell = min(smallest * max(1, members / CELL_MEMBERS), largest)
+        plan = _in_regions(plan, budget, members, None if budget.remote else cell)
+    return _capped(plan, budget)
 
 
 def _round_seconds(budget: Budget, least: float) -> float:
@@ -182,22 +186,20 @@ def _kicks(budget: Budget) -> Plan:
 
 
 def _eax(budget: Budget, members: int) -> Plan:
-    too_many = members * budget.nodes > POPULATION_NODES
-    return _in_regions(Plan("eax", members), budget, members, small=too_many)
+    whole = members * budget.nodes <= POPULATION_NODES and _pays_whole(budget, members)
+    return Plan("eax", members) if whole else _in_regions(Plan("eax", members), budget, members)
 
 
-def _in_regions(plan: Plan, budget: Budget, members: float = 0, small: bool = False) -> Plan:
-    """The plan, partitioned if that pays. More members get larger cells and wider margins.
+def _pays_whole(budget: Budget, members: float) -> bool:
+    return members >= WHOLE_MEMBERS and budget.nodes <= WHOLE_NODES
 
-    Cells that stay `small` take little memory, and there are many for remote workers to share.
-    """
-    whole = members >= WHOLE_MEMBERS and budget.nodes <= WHOLE_NODES and not small
-    if whole or not budget.large:
+
+def _in_regions(plan: Plan, budget: Budget, members: float = 0, cell: float | None = None) -> Plan:
+    """The plan, partitioned if there are enough points. More members get wider margins."""
+    if not budget.large:
         return plan
-    smallest, largest = CELL_NODES
-    cell = smallest if small else min(smallest * max(1, members / CELL_MEMBERS), largest)
     margin = next(edges for most, edges in MARGINS.items() if members <= most)
-    return plan._replace(regions=Regions(cell, margin, WAVE_SHARE))
+    return plan._replace(regions=Regions(cell or CELL_NODES[0], margin, WAVE_SHARE))
 
 
 def _capped(plan: Plan, budget: Budget) -> Plan:

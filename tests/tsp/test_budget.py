@@ -95,14 +95,13 @@ def test_a_large_tour_has_a_round_end_in_each_last_three_quarters_of_the_time(no
     assert ends[1:] / ends[:-1] == pytest.approx(4)
 
 
-def test_large_populations_search_the_whole_tour_unless_there_is_an_executor():
+def test_large_populations_search_the_whole_tour():
     def in_regions(nodes, **budget):
         return [bool(plan.regions) for plan in plans(nodes, **budget) if plan.is_round]
 
     assert kinds(100_000)[2:] == ["eax", "long_edges", "grouped_eax"]
     assert in_regions(100_000) == [True, False]
     assert in_regions(100_000, descent=0.1, seconds=30) == [True, False, False]
-    assert in_regions(100_000, descent=0.1, seconds=30, remote=True) == [True] * 3
     assert all(in_regions(10**6, descent=1, seconds=300))
 
 
