@@ -19,6 +19,7 @@ from fastga.tsp.params import (
     FEWEST_MEMBERS,
     FIRST_POPULATION,
     FIRST_ROUND_MEMBERS,
+    FIRST_ROUND_SHARE,
     GROUPED_POINTS,
     LONG_EDGE_MEMBERS,
     LONG_EDGE_SECONDS,
@@ -127,40 +128,34 @@ def _next_round(budget: Budget, progress: Progress) -> Plan | None:
         if progress.last in ("eax", "grouped_eax"):
             return Plan("kicks", kicks=min(2, SMALL_KICKS / budget.nodes))
         rounds //= 2
-    irregular = not budget.has_points and (budget.non_geometric or budget.grouped)
-    if irregular and not timed and not budget.unsatisfied:  # until populations agree
+    growing = FIRST_POPULATION << min(rounds, 16)  # on the way to a target
+    if timed:
+        return _timed_round(budget, progress, growing)
+    default = next(size for most, size in DEFAULT_POPULATIONS.items() if budget.nodes <= most)
+    if budget.unsatisfied:
+        worthwhile = growing <= TARGET_EFFORT * default
+        return _capped(_eax(budget, growing), budget) if worthwhile else None
+    sizes: tuple[int, ...] = (default,)
+    if not budget.has_points and (budget.non_geometric or budget.grouped):
+        if budget.at_bound or min(rounds, progress.agreed) >= 2:
+            return None
         sizes = CONFIRMING_POPULATIONS[budget.nodes > CONFIRMING_NODES]
-        final = budget.at_bound or min(rounds, progress.agreed) >= 2 or rounds >= len(sizes)
-        return None if final else _eax(budget, sizes[rounds])
+    elif budget.large and FIRST_ROUND_SHARE * default >= FIRST_ROUND_MEMBERS[1]:
+        sizes = int(FIRST_ROUND_SHARE * default) // 2 * 2, default
+    return _eax(budget, sizes[rounds]) if rounds < len(sizes) else None
 
-    # On the way to a target, each population is twice the last.
-    growing = FIRST_POPULATION << min(rounds, 16)
-    if not timed:
-        default = next(size for most, size in DEFAULT_POPULATIONS.items() if budget.nodes <= most)
-        if budget.unsatisfied:
-            return (
-                _capped(_eax(budget, growing), budget)
-                if growing <= TARGET_EFFORT * default
-                else None
-            )
-        first = [default // 2 // ROUND_GROWTH // 2 * 2] if budget.large else []
-        sizes = *(size for size in first if size >= FIRST_ROUND_MEMBERS[1]), default
-        return _eax(budget, sizes[rounds]) if rounds < len(sizes) else None
 
+def _timed_round(budget: Budget, progress: Progress, growing: int) -> Plan:
     descent = max(progress.descent_seconds, FASTEST_DESCENT * budget.nodes)
     member = MEMBER_DESCENTS * descent / budget.threads
-    seconds = _round_seconds(budget, FIRST_ROUND_MEMBERS[budget.large] * member)
-    members = seconds / member
     plan = _eax(budget, growing)
-    if (
-        budget.unsatisfied
-        and growing <= budget.seconds / member / 3
-        and plan == _capped(plan, budget)
-    ):
+    quick = 3 * growing * member <= budget.seconds and plan == _capped(plan, budget)
+    if budget.unsatisfied and quick:
         return plan  # it has no seconds, so a target that is reached early is reproducible
+    seconds = _round_seconds(budget, FIRST_ROUND_MEMBERS[budget.large] * member)
+    members, plan = seconds / member, Plan("eax", MOST_MEMBERS, seconds=seconds)
     if members < FEWEST_MEMBERS[budget.large]:
         return _kicks(budget)
-    plan = Plan("eax", MOST_MEMBERS, seconds=seconds)
     if not _pays_whole(budget, members):
         smallest, largest = CELL_NODES
         cell = min(smallest * max(1, members / CELL_MEMBERS), largest)

@@ -56,10 +56,15 @@ COOLING_SHARES: Final = {30: 0.62, 120: 0.42}  # by members: slow cooling agains
 ROUND_GROWTH: Final = 4  # in time, from one round to the next: a good tour early against the last
 # At least, on a small tour and a large one: the first good tour against time for the last round.
 FIRST_ROUND_MEMBERS: Final = 250, 8
+FIRST_ROUND_SHARE: Final = 1 / 8  # of the default population, with no limit: likewise
 WHOLE_MEMBERS: Final = 24  # from here, no regions: far-reaching changes against twice the time
 WHOLE_NODES: Final = 200_000  # at most, without regions: likewise, and against long steps
+# Of a round's time, at most, above so many nodes. Crossing with an earlier round's elite is cheap,
+# so it makes evolution seem so too: members against generations.
+LARGE_SEEDING_SHARE: Final = 0.22
+LARGE_NODES: Final = 26_000
 GROUPED_POINTS: Final = 8000  # from here, members get a long-edge subproblem: clusters against time
-CELL_NODES: Final = 6500, 52_000  # least and most: staying in cache against fixed borders
+CELL_NODES: Final = 6500, 26_000  # least and most: staying in cache against fixed borders
 CELL_MEMBERS: Final = 75  # with time for more members, cells grow in proportion instead
 WHOLE_CELLS: Final = 4  # so few regions would all overlap, and could not run side by side
 # By members: free borders against work done twice.

@@ -17,6 +17,8 @@ from fastga.tsp.params import (
     ELITE_INTERVAL,
     FEEDBACK,
     JOIN_REACH,
+    LARGE_NODES,
+    LARGE_SEEDING_SHARE,
     MEMBERS_PER_PATIENCE,
     PATIENCE,
     SEEDING_SHARES,
@@ -86,6 +88,7 @@ class Cooling:
         crossings = min(CROSSINGS_TO_CONVERGE, 1.2 * self.seeded)  # few members converge sooner
         evolve = crossings * self.crossing_seconds / self.timed_crossings / threads
         share = min(max(seed / (seed + evolve), least), most)
+        share = min(share, LARGE_SEEDING_SHARE) if self.nodes > LARGE_NODES else share
         return min(left, max(0, 2 * round((share * seconds / seed - self.seeded) / 2)))
 
     @property
