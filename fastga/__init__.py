@@ -30,10 +30,15 @@ if TYPE_CHECKING:
     from fastga.tsp.result import Result as Result
     from fastga.tsp.solve import improve as improve
     from fastga.tsp.solve import solve as solve
+    from fastga.vrp import InfeasibleError as InfeasibleError
+    from fastga.vrp import RoutingProblem as RoutingProblem
+    from fastga.vrp import RoutingResult as RoutingResult
+    from fastga.vrp import Vehicle as Vehicle
+    from fastga.vrp import solve_vrp as solve_vrp
 
 __version__ = "0.2.0"
 
-_PACKAGES = ("compat", "datasets", "ga", "io", "ops", "plot", "reference", "tsp")
+_PACKAGES = ("compat", "datasets", "ga", "io", "ops", "plot", "reference", "tsp", "vrp")
 _HOMES = {
     "solve": "tsp.solve",
     "improve": "tsp.solve",
@@ -42,6 +47,11 @@ _HOMES = {
     "Problem": "problem",
     "Position": "problem",
     "Result": "tsp.result",
+    "solve_vrp": "vrp",
+    "Vehicle": "vrp",
+    "RoutingProblem": "vrp",
+    "RoutingResult": "vrp",
+    "InfeasibleError": "vrp",
     "read": "io",
     "minimize": "ga",
     "maximize": "ga",

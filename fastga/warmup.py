@@ -16,4 +16,5 @@ JOBS = {
     "TSP solver for matrices": "fastga.tsp.warm:matrices",
     "TSP solver for graphs and functions": "fastga.tsp.lazy.warm:warmup",
     "bounds and proofs": "fastga.tsp.bounds.warm:warmup",
+    "vehicle routing": "fastga.vrp.warm:warmup",
 }

@@ -13,7 +13,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture(scope="session")
 def instances():
-    """The folder of public instances that FASTGA_DATA names."""
+    """The first folder of public instances that FASTGA_DATA names."""
     if "FASTGA_DATA" not in os.environ:
         pytest.skip("FASTGA_DATA is not set")
-    return Path(os.environ["FASTGA_DATA"])
+    return Path(os.environ["FASTGA_DATA"].split(os.pathsep)[0])

@@ -32,6 +32,7 @@ fastga.ops.swap(np.tile(np.arange(1000), (1000, 1)), np.tile([1, 2], (1000, 1)))
 print(fastga.ops.tour_lengths(np.arange(1500), points=points, metric="haversine"))
 print(fastga.lower_bound("data/oneway40.atsp", time_limit=100), fastga.lower_bound(points))
 print(fastga.solve(points.reshape(100, 30), metric="correlation", seed=1).tour)
+print(fastga.solve_vrp(points[:9], demand=1, capacity=3, windows=[(0, 9)] * 9, seed=1).routes)
 fastga.ops.ox([0, 1, 2], [2, 1, 0], (0, 1))
 """
 SIGNATURES = """

@@ -73,6 +73,13 @@ CASES = [
         _saved(plot.result),
     ),
     Case(
+        "plot.routes",
+        "n stops, 50 to a vehicle",
+        (10, 1000, 10_000),
+        lambda n: [fastga.solve_vrp(points(n), demand=1, capacity=50, time_limit=0)],
+        _saved(plot.routes),
+    ),
+    Case(
         "plot.convergence",
         "n generations",
         CITIES,

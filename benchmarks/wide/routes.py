@@ -79,6 +79,13 @@ CASES = [
         lambda strokes: fastga.solve(fastga.Problem.from_strokes(strokes), seed=1),
     ),
     Case(
+        "solve_vrp Vehicle RoutingProblem RoutingResult InfeasibleError",
+        "ten stops to a vehicle",
+        (10, 100, 1000),
+        lambda n: [points(n)],
+        partial(fastga.solve_vrp, vehicles=fastga.Vehicle(None, 10), demand=1, seed=1),
+    ),
+    Case(
         "improve",
         "a random tour",
         (10, 2000, 20_000),

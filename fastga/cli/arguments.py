@@ -7,6 +7,10 @@ from fastga import __version__
 from fastga.cli.terminal import MISUSED, say
 
 SEARCH = ("time_limit", "target", "threads", "population", "generations", "crossover_rate")
+VEHICLES = (
+    *("vehicles", "capacity", "depot", "objective", "shift", "fixed_cost"),
+    *("service", "speed", "durations", "pairs"),
+)
 FILES = (
     "stops or costs as CSV, .xlsx, GeoJSON, GPX, KML, OSRM's JSON, TSPLIB or .npy; "
     "or a dataset such as europe or pr1002"
@@ -15,6 +19,7 @@ REPEATABLE: dict[str, Any] = {"action": "append", "default": []}
 EXAMPLES = """examples:
   fastga solve europe --plot tour.png
   fastga solve stops.csv --open --start Depot --output route.gpx
+  fastga solve stops.xlsx --vehicles 3 --capacity 100 --output plan.xlsx
   fastga solve pr1002 --time-limit 1
   fastga compare berlin52 --plot convergence.png
 
@@ -79,12 +84,32 @@ def _solve(command: argparse.ArgumentParser) -> None:
     )
     add("--scheduler", metavar="ADDRESS", help="share the work out over a Dask cluster")
     _problem(command)
+    _vehicles(command)
 
     add = _method(command, "A classic operator, a rate or --backend numpy selects classic.")
     add("--method", metavar="NAME", help="eax (the default), or classic for the textbook algorithm")
     add("--crossover", metavar="NAME", help="pmx, ox or cx")
     add("--mutation", metavar="NAME", help="swap or inversion")
     add("--backend", metavar="NAME", help="numba, or numpy for the reference operators")
+
+
+def _vehicles(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group(
+        "vehicles",
+        "Any of these plans routes for vehicles, by the columns demand, open, close, service and "
+        "prize. So does a VRPLIB or Solomon file. --output also takes .sol.",
+    ).add_argument
+    add("--vehicles", type=int, metavar="N", help="at most this many; by default, any number")
+    add("--capacity", type=float, action="append", metavar="Q", help="once for each demand column")
+    add("--depot", metavar="CITY", help="where they start; the first row by default")
+    add("--objective", metavar="NAME", help="total (the default), or longest to share work evenly")
+    add("--shift", metavar="FROM-TO", help="such as 08:00-17:00")
+    add("--fixed-cost", type=float, metavar="COST", help="of each vehicle that is used")
+    add("--service", metavar="TIME", help="at every stop")
+    add("--speed", type=float, metavar="V", help="such as km an hour; times are then in minutes")
+    add("--durations", metavar="FILE", help="a matrix of travel times, if those are not the costs")
+    text = "pickups and their deliveries, written as for --fixed-edges"
+    add("--pairs", metavar="PAIRS", help=text, **REPEATABLE)
 
 
 def _compare(command: argparse.ArgumentParser) -> None:

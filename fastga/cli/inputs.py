@@ -17,21 +17,23 @@ from fastga.problem import Position, Problem
 from fastga.tsp.inputs import with_costs
 
 
-def problem(file: str, options: argparse.Namespace) -> Problem:
-    """A file or a dataset, with the route that the options ask for."""
+def places_and_costs(file: str, options: argparse.Namespace) -> Problem:
     text = given(options, "decimal", "encoding")
     stops = text | given(options, "metric", "columns", "sheet")
     costs = text | given(options, "zeros", "costs_in")
     if options.costs is None:
-        found = read(locate(file), matrix=options.matrix, **stops | costs)
-    elif options.matrix:
+        return read(locate(file), matrix=options.matrix, **stops | costs)
+    if options.matrix:
         raise ValueError("with --costs, FILE holds the stops; leave out --matrix")
-    else:
-        if "matrix_of_costs" not in options:  # one matrix may serve many files
-            options.matrix_of_costs = read(options.costs, matrix=True, **costs)
-        found = with_costs(locate(file), options.matrix_of_costs, **stops)
-    city = partial(_city, by=options.by)
-    edges = [(city(a), city(b)) for text in options.fixed_edges for a, b in _pairs(text)]
+    if "matrix_of_costs" not in options:  # one matrix may serve many files
+        options.matrix_of_costs = read(options.costs, matrix=True, **costs)
+    return with_costs(locate(file), options.matrix_of_costs, **stops)
+
+
+def problem(file: str, options: argparse.Namespace) -> Problem:
+    """A file or a dataset, with the route that the options ask for."""
+    found, city = places_and_costs(file, options), partial(as_city, by=options.by)
+    edges = [(city(a), city(b)) for text in options.fixed_edges for a, b in pairs(text)]
     if edges:  # those that the file itself fixes stay fixed
         edges += [(Position(a), Position(b)) for a, b in found.fixed_edges.tolist()]
     ends: dict[str, Any] = {"start": city(options.start), "end": city(options.end)}
@@ -51,21 +53,21 @@ def _file(path: str) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
-def _city(word: str | None, by: str | None) -> Hashable:
+def as_city(word: str | None, by: str | None) -> Hashable:
     """A word as Problem takes it. Problem refuses a bare number that could mean two cities."""
     if word is None or by == "name" or not re.fullmatch(r"0|-?[1-9]\d{0,99}", word):
         return word
     return Position(int(word)) if by == "position" else int(word)
 
 
-def _pairs(text: str) -> list[list[str]]:
+def pairs(text: str, flag: str = "--fixed-edges") -> list[list[str]]:
     if os.path.exists(text) or text.lower().endswith((".txt", ".csv", ".tsv")):
         lines = Path(text).read_text("utf-8-sig").splitlines()
         rows = list(map(_cells, lines))
         wrong = "line {number} of {text} does not hold two cities"
     else:
         rows = [pair.split(":" if ":" in pair else "-") for pair in text.split(",")]
-        wrong = "--fixed-edges takes pairs such as 0-1,4-7 or Bern:Lyon, or a file; not {text!r}"
+        wrong = flag + " takes pairs such as 0-1,4-7 or Bern:Lyon, or a file; not {text!r}"
     for number, row in enumerate(rows, 1):
         if len(row) not in (0, 2):
             raise ValueError(wrong.format(number=number, text=text))

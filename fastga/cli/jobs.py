@@ -27,7 +27,7 @@ class Job:
 
 def gather(options: argparse.Namespace, failures: Failures) -> dict[int, Job]:
     """The jobs by their files' positions. A file that cannot be used is reported and left out."""
-    _check_paths(options)
+    check_paths(options)
     jobs = {}
     for index, file in enumerate(options.files):
         with failures.of(file):
@@ -35,7 +35,7 @@ def gather(options: argparse.Namespace, failures: Failures) -> dict[int, Job]:
     return jobs
 
 
-def _check_paths(options: argparse.Namespace) -> None:
+def check_paths(options: argparse.Namespace) -> None:
     if options.bare and not options.plot:
         raise ValueError("--bare is a way to draw, so it needs --plot")
     tour_files = [] if options.initial_tour is None else [options.initial_tour]
@@ -45,9 +45,11 @@ def _check_paths(options: argparse.Namespace) -> None:
             raise ValueError(f"with several files, {flag} needs {{name}} in its path")
     for pattern in options.plot:
         pictures.check(pattern, or_gif=not options.bare)
-    read = [path for file in options.files for path in (file, *_paths(file, tour_files))]
-    written = [path for f in options.files for path in _paths(f, options.output + options.plot)]
-    inputs.protect([*read, options.costs, *options.fixed_edges], written)
+    read = [path for file in options.files for path in (file, *paths(file, tour_files))]
+    written = [path for f in options.files for path in paths(f, options.output + options.plot)]
+    inputs.protect(
+        [*read, options.costs, options.durations, *options.fixed_edges, *options.pairs], written
+    )
     taken = {os.path.realpath(options.checkpoint)} if options.checkpoint else set()
     for path in written:
         if os.path.realpath(path) in taken:
@@ -55,18 +57,18 @@ def _check_paths(options: argparse.Namespace) -> None:
         taken.add(os.path.realpath(path))
 
 
-def _paths(file: str, patterns: list[str]) -> list[str]:
+def paths(file: str, patterns: list[str]) -> list[str]:
     stem = Path(Path(file).name.removesuffix(".gz")).stem if os.path.exists(file) else file
     return [pattern.replace("{name}", stem) for pattern in patterns]
 
 
 def _job(file: str, options: argparse.Namespace) -> Job:
     problem, own = inputs.problem(file, options), {}
-    outputs, plots = _paths(file, options.output), _paths(file, options.plot)
+    outputs, plots = paths(file, options.output), paths(file, options.plot)
     for path in outputs:
         io.check_output(path, problem)
     if options.initial_tour is not None:
-        own["initial_tour"] = inputs.initial_tour(_paths(file, [options.initial_tour])[0], problem)
+        own["initial_tour"] = inputs.initial_tour(paths(file, [options.initial_tour])[0], problem)
     animated = any(map(pictures.is_animation, plots))
     if problem.points is None and (options.bare or animated):
         raise ValueError("a matrix has no coordinates to draw; a plain .png shows its convergence")

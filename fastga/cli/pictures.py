@@ -44,6 +44,11 @@ def draw_result(path: str, result: Any, frames: Any, bare: bool) -> None:
         _save(result.plot(ax).figure, path, dpi)
 
 
+def draw_plan(path: str, result: Any) -> None:
+    ax = _figure(8, 7).add_subplot(**fastga.plot.tours.projection(result.problem.network))
+    _save(result.plot(ax).figure, path, dpi=300 if len(result.problem) > MANY_CITIES else 150)
+
+
 def draw_comparison(path: str, comparison: Comparison) -> None:
     names = list(comparison.groups())
     columns = max(1, round((len(names) / 2) ** 0.5))

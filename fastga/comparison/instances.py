@@ -34,7 +34,7 @@ def locate(source: str | os.PathLike[str]) -> str | os.PathLike[str]:
     raise FileNotFoundError(f"{source}: no such file or dataset{advice}")
 
 
-def best_known(problem: Problem) -> int | None:
+def best_known(problem: Problem) -> float | None:
     """The catalogued length, if the problem is a dataset's file, with nothing changed."""
     path = problem.path if len(problem.sources) == 1 else None
     sized = [row for row in datasets.catalog().values() if int(row["cities"]) == len(problem)]

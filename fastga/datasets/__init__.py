@@ -7,12 +7,13 @@ import hashlib
 import os
 import time
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
+from fastga import checks
 from fastga.atomic import atomic_write
 from fastga.io import read
-from fastga.problem import Problem
 
 __all__ = ["best_length", "load", "names", "path"]
 
@@ -22,48 +23,70 @@ _RETRY_PAUSES = (0.5, 1.0, 2.0)  # seconds
 _TIMEOUT = 30  # seconds of silence from the server
 
 
-def names() -> list[str]:
-    """Every name that `load` knows."""
-    return [_EXAMPLE, *catalog()]
+def names(kind: str | None = None) -> list[str]:
+    """Every name that `load` knows, or those of one kind: "TSP", "CVRP", "VRPTW" and so on."""
+    kinds = dict.fromkeys([_EXAMPLE, *catalog()], "TSP")
+    kinds |= {name: entry["kind"] for name, entry in routing_catalog().items()}
+    if kind is not None:
+        checks.choice("kind", kind, dict.fromkeys(kinds.values()))
+    return [name for name in kinds if kind in (None, kinds[name])]
 
 
-def load(name: str) -> Problem:
-    """The instance called `name`, such as "pr1002", or the bundled example "europe"."""
-    return read(path(name))
+def load(name: str) -> Any:
+    """The Problem called `name`, such as "pr1002" or the bundled example "europe".
+
+    An instance with vehicles is a RoutingProblem, with the distances that its records assume.
+    """
+    if name not in routing_catalog():
+        return read(path(name))
+    from fastga.vrp.reading import read_instance
+
+    return read_instance(path(name), truncated="truncated" in _entry(name)["distances"])
 
 
-def best_length(name: str) -> int | None:
-    """The length of the shortest tour known, or None for the example."""
+def best_length(name: str) -> int | float | None:
+    """The length of the shortest tour known or the cost of the best plan; None for the example."""
+    if name in routing_catalog():
+        return float(cost) if "." in (cost := _entry(name)["best_cost"]) else int(cost)
     return None if name == _EXAMPLE else int(_entry(name)["best_length"])
 
 
 def path(name: str) -> Path:
-    """The instance's file: in the folder FASTGA_DATA if it is there, else fetched into a cache."""
+    """The instance's file: in one of the folders in FASTGA_DATA, or else fetched into a cache."""
     if name == _EXAMPLE:
         # A wheel carries the example in this package; a clone has it in data/.
         here = Path(__file__).parent
         packaged = here / "europe.csv"
         return packaged if packaged.exists() else here.parents[1] / "data" / "europe.csv"
     entry = _entry(name)
-    file = entry["url"].rpartition("/")[2]
-    folder = os.environ.get("FASTGA_DATA")
-    if folder and (local := Path(os.path.expanduser(folder), file)).is_file():
-        return local
+    file = entry.get("file") or entry["url"].rpartition("/")[2]
+    for folder in os.environ.get("FASTGA_DATA", "").split(os.pathsep):
+        if folder and (local := Path(os.path.expanduser(folder), file)).is_file():
+            return local
     return _cached(entry["url"], file, entry["sha256"])
 
 
 @functools.cache
 def catalog() -> dict[str, dict[str, str]]:
-    with open(Path(__file__).with_name("catalog.csv"), newline="", encoding="utf-8") as file:
+    return _rows("catalog.csv")
+
+
+@functools.cache
+def routing_catalog() -> dict[str, dict[str, str]]:
+    return _rows("routing.csv")
+
+
+def _rows(table: str) -> dict[str, dict[str, str]]:
+    with open(Path(__file__).with_name(table), newline="", encoding="utf-8") as file:
         return {row["name"]: row for row in csv.DictReader(file)}
 
 
 def _entry(name: str) -> dict[str, str]:
-    if name not in catalog():
+    if (entry := catalog().get(name) or routing_catalog().get(name)) is None:
         close = difflib.get_close_matches(str(name), names())
         advice = f"did you mean {' or '.join(close)}?" if close else "see fastga.datasets.names()"
         raise ValueError(f"there is no instance called {name!r}; {advice}")
-    return catalog()[name]
+    return entry
 
 
 def _cached(url: str, file: str, sha256: str) -> Path:

@@ -10,6 +10,16 @@ from fastga.plot.comparisons import comparison
 from fastga.plot.curves import convergence
 from fastga.plot.default import result
 from fastga.plot.landscapes import landscape
+from fastga.plot.plans import routes
 from fastga.plot.tours import tour
 
-__all__ = ["Recorder", "animate", "comparison", "convergence", "landscape", "result", "tour"]
+__all__ = [
+    "Recorder",
+    "animate",
+    "comparison",
+    "convergence",
+    "landscape",
+    "result",
+    "routes",
+    "tour",
+]

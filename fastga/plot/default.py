@@ -6,13 +6,16 @@ from matplotlib.axes import Axes
 
 from fastga.plot import landscapes
 from fastga.plot.curves import convergence
+from fastga.plot.plans import routes
 from fastga.plot.tours import tour
 
 
 def result(source: Any, ax: Axes | None = None) -> Axes:
-    """Draw the tour, if its cities have coordinates; the function, if it has one or two variables
-    and is quick to evaluate; and otherwise the convergence.
+    """Draw the tour or routes, if they have coordinates; the function, if it has one or two
+    variables and is quick to evaluate; and otherwise the convergence.
     """
+    if hasattr(source, "routes"):
+        return routes(source, ax)
     if hasattr(source, "tour"):
         return convergence(source, ax) if source.problem.points is None else tour(source, ax=ax)
     if landscapes.is_drawable(source) and landscapes.is_quick(source):

@@ -41,13 +41,13 @@ def tour(
     ax = axes(ax, **projection(problem))
     if names is None:
         names = problem.names is not None and len(order) <= MOST_NAMES and not bare
-    stops, path = _stops(ax, problem, order), _path(ax, problem, order)
+    stops, path = positions(ax, problem, order), _path(ax, problem, order)
     if bare:
         _draw_path(ax, problem, path, "black" if color is None else color)
         ax.set_axis_off()
     else:
         draw_route(ax, problem, order, color)
-    _frame(ax, problem, np.concatenate([stops, path[~np.isnan(path[:, 0])]]), room_for_names=names)
+    frame(ax, problem, np.concatenate([stops, path[~np.isnan(path[:, 0])]]), room_for_names=names)
     if names and ax.name != "3d":
         write_names(ax, stops, [(problem.names or range(len(order)))[city] for city in order])
     return ax
@@ -55,7 +55,7 @@ def tour(
 
 def draw_route(ax: Axes, problem: Problem, order: np.ndarray, color: Any = None) -> None:
     """Draw all that changes from one tour of the cities to the next."""
-    stops = _stops(ax, problem, order)
+    stops = positions(ax, problem, order)
     _draw_path(ax, problem, _path(ax, problem, order), color)
     if problem.strokes is not None:
         _draw_travel(ax, problem, order)
@@ -91,7 +91,7 @@ def _problem_and_order(source: Any, tour: Any) -> tuple[Problem, np.ndarray]:
     return problem, order
 
 
-def _stops(ax: Axes, problem: Problem, order: np.ndarray) -> np.ndarray:
+def positions(ax: Axes, problem: Problem, order: np.ndarray) -> np.ndarray:
     """Where on the Axes each city lies, in tour order."""
     return _placed(ax, problem, np.asarray(problem.points).take(order, axis=0))
 
@@ -111,7 +111,7 @@ def _path(ax: Axes, problem: Problem, order: np.ndarray) -> np.ndarray:
         return np.concatenate([part for stroke in strokes for part in (lift, stroke)][1:])
     if (track := problem.track(order)) is not None:
         return _placed(ax, problem, track)
-    stops = _stops(ax, problem, order)
+    stops = positions(ax, problem, order)
     return np.concatenate([stops, stops[:1]]) if problem.closed else stops
 
 
@@ -170,7 +170,7 @@ def _draw_stops(ax: Axes, stops: np.ndarray, closed: bool, color: Any) -> None:
         ax.plot(*stops[-1:].T, "s", label="end", zorder=3, **marked)
 
 
-def _frame(ax: Axes, problem: Problem, stops: np.ndarray, room_for_names: bool) -> None:
+def frame(ax: Axes, problem: Problem, stops: np.ndarray, room_for_names: bool) -> None:
     if is_on_a_line(problem):
         ax.set_ylabel("place in the tour")
     elif geography.is_geographic(problem):

@@ -86,7 +86,7 @@ def test_with_no_home_directory_the_error_says_what_to_do(server, monkeypatch):
 
 def test_the_catalogue():
     assert datasets.best_length("berlin52") == 7542 and datasets.best_length("europe") is None
-    assert len(datasets.names()) == 158
+    assert len(datasets.names("TSP")) == 158 and len(datasets.names()) == 222
     with pytest.raises(ValueError, match="did you mean pr1002"):
         datasets.best_length("pr1020")
 

@@ -1,0 +1,222 @@
+"""`solve_vrp` against PyVRP, HGS-CVRP, FILO2 and VROOM: the mean excess in % at each budget.
+
+The peers run on one core each, as they are written to, and VROOM on as many as fastga. They are
+the packages pyvrp and pyvroom, and `hgs` and `filo2` on PATH.
+"""
+
+import argparse
+import csv
+import datetime
+import importlib.util
+import math
+import shutil
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+import vrplib
+
+import fastga
+from fastga import datasets
+
+X = [name for name in datasets.names("CVRP") if name.startswith("X-")]
+SETS = {  # none of the first four was tuned on
+    "X-small": X[1:14:4],
+    "X-large": X[17::2],
+    "VRPTW": ["R104", "RC208", "C2_10_4", "RC2_10_1"],
+    "PDPTW": ["lr104", "lrc105", "LRC2_4_5"],
+    "X": X,
+    "PCVRPTW": datasets.names("PCVRPTW"),
+    "TSPTW": datasets.names("TSPTW"),
+}
+SCALE = 1000  # the peers count in integers
+MOST_TABULATED = 7000  # places, for the peers that need a matrix
+
+
+@cache
+def load(name):
+    """A dataset; or for "pr2392/5", that many vehicles on a TSP instance, sharing the work."""
+    tour, _, vehicles = name.partition("/")
+    if not vehicles:
+        return datasets.load(name)
+    network = fastga.Problem(datasets.load(tour).points)
+    return fastga.RoutingProblem(network, vehicles=int(vehicles), objective="longest")
+
+
+def cost_of(problem, routes):
+    """Infinite if a required stop is left out."""
+    unserved = np.setdiff1d(np.arange(1, len(problem)), np.concatenate([[0], *routes]))
+    legs = sum(problem.costs([0, *route], [*route, 0]).sum() for route in routes)
+    return legs + problem.prize[unserved].sum()
+
+
+def in_integers(problem):
+    """The costs, windows, service times, fleet and capacity, and the scale of the first three."""
+    places, kind = np.arange(len(problem)), problem.kinds[0]
+    scaled = problem.costs(places[:, None], places), problem.windows, problem.service
+    scale = 1 if problem.network.integral else SCALE
+    arrays = [np.round(np.minimum(scale * values, 2e9)).astype(int) for values in scaled]
+    return *arrays, int(min(kind.number, len(problem) // 2)), int(min(kind.capacity[0], 1e9)), scale
+
+
+def run_fastga(name, seconds, seed, threads):
+    return fastga.solve_vrp(load(name), time_limit=seconds, seed=seed, threads=threads).cost
+
+
+def run_pyvrp(name, seconds, seed, threads):
+    import pyvrp.stop
+
+    problem = load(name)
+    costs, windows, service, count, capacity, scale = in_integers(problem)
+    size, prize = problem.demand.astype(int).tolist(), problem.prize * scale
+    singles = np.setdiff1d(np.arange(1, len(problem)), problem.pairs)
+    clients = [
+        pyvrp.Client(i, size[i], [0], service[i], *windows[i], 0, int(prize[i]), False)
+        if prize[i] < math.inf
+        else pyvrp.Client(i, size[i], [0], service[i], *windows[i])
+        for i in singles
+    ]
+    shipments = [
+        pyvrp.Shipment(a, b, *windows[a], service[a], *windows[b], service[b], size[a])
+        for a, b in problem.pairs
+    ]
+    locations = [pyvrp.Location(0, 0) for _ in range(len(problem))]
+    fleet = [pyvrp.VehicleType(count, [capacity], tw_late=windows[0, 1])]
+    times = costs * problem.has_times
+    data = pyvrp.ProblemData(
+        locations, clients, [pyvrp.Depot(0)], fleet, [costs], [times], [], shipments
+    )
+    result = pyvrp.solve(data, pyvrp.stop.MaxRuntime(seconds), seed, collect_stats=False)
+    return result.cost() / scale
+
+
+def run_vroom(name, seconds, seed, threads):
+    import vroom
+
+    problem, model = load(name), vroom.Input()
+    costs, windows, service, count, capacity, _ = in_integers(problem)
+    model.set_durations_matrix("car", costs.astype(np.uint32))
+    size = problem.demand.astype(int).tolist()
+    hours = [vroom.TimeWindow(*window) for window in windows.tolist()]
+
+    def visit(i):
+        timing = {"default_service": int(service[i]), "time_windows": [hours[i]]}
+        return {"id": i, "location": i} | (timing if problem.has_times else {})
+
+    if not problem.has_times:  # each idle vehicle would slow it down
+        count = min(count, 5 + int(1.2 * problem.demand.sum() / capacity))
+    for k in range(count):
+        shift = {"time_window": hours[0]} if problem.has_times else {}
+        model.add_vehicle(vroom.Vehicle(k, 0, 0, capacity=[capacity], **shift))
+    for i in np.setdiff1d(np.arange(1, len(problem)), problem.pairs).tolist():
+        model.add_job(vroom.Job(**visit(i), delivery=size[i]))
+    for a, b in problem.pairs.tolist():
+        steps = (vroom.ShipmentStep(**visit(i)) for i in (a, b))
+        model.add_shipment(*steps, vroom.Amount(size[a]))
+    steps = model.solve(5, threads, datetime.timedelta(seconds=seconds)).routes
+    visits = steps[~steps["type"].isin(["start", "end"])].groupby("vehicle_id")["location_index"]
+    return cost_of(problem, [route.tolist() for _, route in visits])
+
+
+def run_program(name, words):
+    with tempfile.TemporaryDirectory() as folder:
+        program, *options = (str(word).format(folder) for word in words)
+        subprocess.run([program, datasets.path(name), *options], check=True, capture_output=True)
+        plans = [vrplib.read_solution(path)["routes"] for path in Path(folder).glob("*.sol")]
+    return cost_of(load(name), plans[0]) if plans else math.inf
+
+
+def run_hgs(name, seconds, seed, threads):
+    return run_program(name, ["hgs", "{}/plan.sol", "-t", seconds, "-seed", seed, "-log", 0])
+
+
+def run_filo2(name, seconds, seed, threads):
+    """It has no time limit, so two short runs tell how many iterations fit. They are not timed."""
+
+    def timed(iterations):
+        start = time.perf_counter()
+        effort = (
+            "--coreopt-iterations",
+            iterations,
+            "--routemin-iterations",
+            min(1000, iterations // 20),
+        )
+        cost = run_program(name, ["filo2", "--outpath", "{}/", "--seed", seed, *effort])
+        return cost, time.perf_counter() - start
+
+    set_up, trial = timed(20)[1], timed(1020)[1]
+    return timed(max(20, int(1000 * (seconds - set_up) / max(trial - set_up, 0.02))))
+
+
+PEERS = {"PyVRP": run_pyvrp, "HGS-CVRP": run_hgs, "FILO2": run_filo2, "VROOM": run_vroom}
+
+
+def applies(peer, name):
+    problem = load(name)
+    if problem.objective == "longest" or (peer != "FILO2" and len(problem) > MOST_TABULATED):
+        return False
+    if peer in ("HGS-CVRP", "FILO2"):
+        return problem.rules == ["capacities"] and bool(shutil.which(peer.split("-")[0].lower()))
+    installed = importlib.util.find_spec(peer.lower()) is not None
+    return installed and (peer == "PyVRP" or "prizes" not in problem.rules)
+
+
+def measure(solver, seconds, threads, run):
+    """The cost, and the seconds taken."""
+    name, seed = run
+    load(name)
+    start = time.perf_counter()
+    try:
+        cost = solver(name, seconds, seed, threads)
+    except fastga.InfeasibleError:
+        cost = math.inf
+    return cost if isinstance(cost, tuple) else (cost, time.perf_counter() - start)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("sets", nargs="*", default=list(SETS)[:4], help=f"{', '.join(SETS)}; or NAME,NAME...")
+    add("--budgets", nargs="+", type=float, default=[1, 10], help="in seconds; 0 is the default")
+    add("--shares", nargs="+", type=float, default=[0.1, 0.25], help="fastga's, of each budget")
+    add("--peers", nargs="*", default=list(PEERS), choices=PEERS)
+    add("--seeds", type=int, default=1)
+    add("--threads", type=int, default=2, help="fastga's, and the peers' runs at once")
+    add("--longest", help="a CSV of instance, vehicles and longest_route, for names like pr2392/5")
+    options = parser.parse_args()
+    rows = csv.DictReader(Path(options.longest).read_text().splitlines()) if options.longest else []
+    records = {f"{r['instance']}/{r['vehicles']}": float(r["longest_route"]) for r in rows}
+    fastga.solve_vrp([(0, 0), (1, 1)])
+    columns = [f"fastga in {share:g} of it" for share in options.shares] + options.peers
+    print(f"| Instances | Budget | {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) + 1)}")
+    for title in options.sets:
+        names = SETS.get(title) or title.split(",")
+        runs = [(name, seed) for name in names for seed in range(1, options.seeds + 1)]
+        best = [records.get(name) or datasets.best_length(name) for name, _ in runs]
+        for budget in options.budgets:
+            results = [
+                [measure(run_fastga, budget * share or None, options.threads, run) for run in runs]
+                for share in options.shares
+            ]
+            for peer in options.peers:
+                with ProcessPoolExecutor(1 if peer == "VROOM" else options.threads) as pool:
+                    work = partial(measure, PEERS[peer], budget, options.threads)
+                    usable = budget and all(applies(peer, name) for name in names)
+                    results.append(list(pool.map(work, runs)) if usable else [])
+            cells = [cell(np.array(result), best) if result else "" for result in results]
+            print(f"| {title} | {budget:g} s | {' | '.join(cells)} |", flush=True)
+
+
+def cell(results, best):
+    excess, seconds = 100 * (results[:, 0] / best - 1), results[:, 1].mean()
+    solved = np.isfinite(excess)
+    failures = "" if solved.all() else f", no plan for {np.sum(~solved)}"
+    return f"{excess[solved].mean():.2f} ({seconds:.1f} s){failures}" if solved.any() else "no plan"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The kernels of the vehicle routing search: ruin and recreate under annealing."""

@@ -1,0 +1,78 @@
+"""The one way from `solve_vrp`'s arguments to a RoutingProblem."""
+
+from typing import Any
+
+import numpy as np
+
+from fastga.io.instances import instance_format
+from fastga.problem import Problem
+from fastga.problem.headings import words
+from fastga.tsp.inputs import as_problem
+from fastga.vrp.definition import RoutingProblem
+from fastga.vrp.reading import read_instance
+from fastga.vrp.times import clock_minutes
+
+# The first word of a heading, and the column that it stands for.
+_COLUMNS = {
+    word: column
+    for column, spellings in {
+        "demand": "demand demands",
+        "open": "open opens opening",
+        "close": "close closes closing",
+        "service": "service",
+        "prize": "prize prizes",
+    }.items()
+    for word in spellings.split()
+}
+
+
+def as_routing_problem(
+    source: Any = None,
+    *,
+    matrix: Any = None,
+    metric: str | None = None,
+    threads: int | None = None,
+    **rules: Any,
+) -> RoutingProblem:
+    """Each of the `rules` that is not None takes the place of the source's own."""
+    given = {name: value for name, value in rules.items() if value is not None}
+    if instance_format(source):
+        source = read_instance(source)
+    if isinstance(source, RoutingProblem):
+        if not given and matrix is None and metric is None:
+            return source
+        network = as_problem(source.network, matrix=matrix, metric=metric, threads=threads)
+        return RoutingProblem(network, **source.options | given)
+    network = as_problem(source, matrix=matrix, metric=metric, threads=threads)
+    return RoutingProblem(network, **table_rules(network, given) | given)
+
+
+def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
+    """The rules in the columns of the table that the places came from, but for those `given`."""
+    if network.table is None:
+        return {}
+    from fastga.io.tables.cells import cells_of
+
+    cells = cells_of(network)
+    found: dict[str, list[int]] = {}
+    for k, heading in enumerate(cells.headings):
+        column = _COLUMNS.get(next(iter(words(heading)), ""))
+        rule = "windows" if column in ("open", "close") else column
+        if column and rule not in given and heading not in network.table.columns:
+            found.setdefault(column, []).append(k)
+    rules: dict[str, Any] = {}
+    for column, ks in found.items():
+        if column != "demand" and len(ks) > 1:
+            headings = " and ".join(repr(cells.headings[k]) for k in ks)
+            raise ValueError(f"the columns {headings} could each be the {column}: rename one")
+        if column in ("demand", "prize"):
+            rules[column] = np.column_stack([cells.numbers(k) for k in ks])
+            continue
+        numbers = cells.numbers(ks[0], clock_minutes).tolist()
+        # Times of day stay as they were written, which tells that they are in minutes.
+        texts = zip(cells.columns[ks[0]], numbers, strict=True)
+        rules[column] = [number if clock_minutes(text) is None else text for text, number in texts]
+    if "open" in rules or "close" in rules:
+        ends = (rules.pop(column, [None] * len(network)) for column in ("open", "close"))
+        rules["windows"] = list(zip(*ends, strict=True))
+    return rules

@@ -1,0 +1,61 @@
+"""The tuned numbers of the vehicle routing search, with what each trades.
+
+Effort is counted in the engine's elementary steps, of which an iteration takes some 500.
+Temperatures are in typical legs. Those marked "tuned" were compared, one seed each, at 1e8 to 1e9
+steps on every other X instance and on some of each other kind. The rest are estimates.
+"""
+
+from fastga.vrp.engine.instance import Moves
+
+MOVES = Moves(
+    removed=8.0,  # stops, on average. Tuned: 7 and 10 did alike, 15 worse
+    string=10.0,  # the most in one string; this and the next two are the paper's
+    split=0.5,  # the share of strings that spare some stops in their middle
+    blink=0.01,  # the chance that a place is overlooked
+    neighbours=20,  # beside which an insertion is tried. Tuned: 12 did alike
+    reconnect=2.0,  # over 10 plus the stops in a route, the chance of a 2-opt or 2-opt* move
+    reach=2.0,  # an insertion dearer than so many radii tries the ends of other routes. Tuned
+)
+TIMED_NEIGHBOURS = 30  # windows rule out many of the nearest
+RELATED = 48  # neighbours that a ruin may reach
+DENSE_PLACES = 1200  # up to here a table of distances is quicker than computing them
+WAITING = 0.2  # what a wait counts for against travel, in choosing neighbours
+
+# A hotter start finds better structures, but needs more effort to cool. Tuned.
+HOT = 1.0
+HOT_EFFORT = 3e6  # on each stop, from which the start is that hot
+HOT_POWER = 0.35  # by which it falls below that
+HOTTER = 3.0  # every other member starts so much hotter, since problems differ in what suits them
+COLD = 0.03
+
+# The first prices of a typical demand over the capacity, in legs, and of lateness against travel.
+# Too low, and the first plan's routes merge; too high, and no rule is ever crossed. Tuned.
+LOAD_WEIGHT = 80.0
+TIME_WEIGHT = 3.0
+AGILITY = 20.0  # the logarithm of the factor by which a price can fall in one annealing. Tuned
+PERSISTENCE = 0.8  # the share of an annealing for which it seeks to fit every stop in
+TOLERATED = 0.1, 1.5  # routes that break a rule: at the end of an annealing, and more at its start
+
+SOFTNESS = 0.003, 30.0  # see `strain`: a share of the longest route at the end; its factor at first
+TOUR_STOPS = 100  # from here, routes that little but their length limits start as TSP tours
+TOUR_SHARE = 0.1  # of the time, for those tours
+TOUR_HOT = 0.6  # a cooler start keeps more of them
+
+JOB_EFFORT = 8e6  # some tens of milliseconds, after which the clock and Ctrl-C are seen to
+SMALLEST_JOB = 1e5  # below this, a job's set-up outweighs it
+EPOCHS = 40  # in one annealing, at least; the regions change after each
+REGION_STOPS = 1500  # larger regions leave the cache, and smaller ones have more borders
+REGION_ROUTES = 3  # at least
+
+# Members cost annealing and repay it in breeding. Six did as well as one at 1e9 steps on 300 stops.
+MEMBER_EFFORT = 3e3  # times the square of the stops, the cooling effort that pays for two
+MOST_MEMBERS = 32
+COOLING_SHARE = 0.5  # of the budget; breeding has the rest
+CHILD_EFFORT = 1e4  # for each stop of the routes that changed. Tuned: 3e3 and 2e4 did alike
+CHILD_HOT = 0.05, 5.0  # most children start near the first, and a few up to the second
+CHILD_ROUTES = 10  # that a child takes from its other parent, at most
+CHILD_STOPS = 100  # likewise
+CHILD_AGILITY = 0.5
+CHILD_LEEWAY = 0.25
+
+DEFAULT_EFFORT = 2e6  # for each of 100 to 1,000 stops, with no time limit; less for fewer or more

@@ -1,0 +1,140 @@
+"""Tables, the files of the literature, the datasets and the command."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+import vrplib
+
+from fastga import Vehicle, datasets, solve_vrp
+from fastga.cli import main
+from tests.vrp.checker import Case
+
+STOPS = """name,lat,lon,Demand (kg),open,close,service
+Depot,51.45,-2.59,,08:00,18:00,
+Bath,51.38,-2.36,60,08:30,09:00,10
+Wells,51.21,-2.65,60,,,10
+Yate,51.54,-2.42,30,10:00,11:00,10
+"""
+TIMES = (
+    ",Yate,Wells,Bath,Depot\nYate,0,60,25,20\nWells,60,0,40,45\nBath,25,40,0,35\nDepot,20,45,35,0\n"
+)
+VRPLIB = """NAME : line
+TYPE : CVRP
+DIMENSION : 3
+CAPACITY : 5
+EDGE_WEIGHT_TYPE : EUC_2D
+NODE_COORD_SECTION
+1 0 0
+2 1.4 0
+3 3 0
+DEMAND_SECTION
+1 0
+2 3
+3 3
+DEPOT_SECTION
+1
+-1
+EOF
+"""
+SOLOMON = """S
+
+VEHICLE
+NUMBER CAPACITY
+2 5
+
+CUSTOMER
+CUST NO. XCOORD. YCOORD. DEMAND READY TIME DUE DATE SERVICE TIME
+0 0 0 0 0 99 0
+1 1.5 0 3 0 99 1
+2 3 0 3 0 99 1
+"""
+LI_LIM = "2\t5\t1\n0 0 0 0 0 99 0 0 0\n1 1 0 -3 0 99 0 2 0\n2 3 0 3 0 99 0 0 1\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("stops.csv").write_text(STOPS)
+    Path("times.csv").write_text(TIMES)
+
+
+@pytest.mark.parametrize("read", [str, pd.read_csv])
+def test_a_table_gives_the_rules(read):
+    result = solve_vrp(read("stops.csv"), matrix="times.csv", capacity=100, seed=0)
+    assert (result.names, result.cost) == ([["Bath", "Yate"], ["Wells"]], 170)
+
+
+def test_the_command_writes_a_sheet_for_each_driver_and_a_map(capsys):
+    pd.read_csv("stops.csv").to_excel("stops.xlsx", index=False)
+    line = "solve stops.xlsx --costs times.csv --vehicles 3 --capacity 100 -o plan.xlsx -o map.html"
+    assert main([*line.split(), "-o", "plan.sol", "--plot", "plan.png"]) == 0
+    assert "Depot > Bath > Yate > Depot (80)" in capsys.readouterr().out
+    sheets = pd.read_excel("plan.xlsx", sheet_name=None)
+    assert openpyxl.load_workbook("plan.xlsx").sheetnames[-2:] == ["Vehicle 1", "Vehicle 2"]
+    assert sheets["Vehicle 1"]["arrival"].tolist()[:4] == ["08:00", "08:35", "09:10", "10:30"]
+    assert "Wells" in Path("map.html").read_text("utf-8") and Path("plan.png").stat().st_size
+    assert vrplib.read_solution("plan.sol") == {"routes": [[1, 3], [2]], "cost": 170}
+
+
+def test_the_command_shows_a_partial_plan_but_does_not_save_it(capsys):
+    line = "solve stops.csv --speed 50 --vehicles 1 --capacity 100 --shift 8:00-17:00 -o plan.csv"
+    assert main([*line.split(), "--json"]) == 1
+    out, err = capsys.readouterr()
+    assert json.loads(out)["unserved"] == [2] and "leaves out stop 2 (Wells)" in err
+    assert not Path("plan.csv").exists()
+
+
+@pytest.mark.parametrize(("text", "cost"), [(VRPLIB, 8), (SOLOMON, 9), (LI_LIM, 6)])
+@pytest.mark.parametrize("saved", [{}, {"encoding": "utf-8-sig", "newline": "\r\n"}])
+def test_each_format_is_known_by_its_content(text, cost, saved):
+    Path("instance.txt").write_text(text, **saved)
+    assert solve_vrp("instance.txt").cost == cost
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("CAPACITY : 5", "CAPACITY : 5\nDISTANCE : 4", "DISTANCE is a rule"),
+        ("2 3\n3 3", "3 3\n2 3", "row 3 stands where row 2"),
+        ("2 3\n3 3", "2 3", "DEMAND_SECTION has 2 rows"),
+        ("EDGE_WEIGHT_TYPE : EUC_2D\n", "", "EDGE_WEIGHT_TYPE is missing"),
+    ],
+)
+def test_a_file_that_would_be_misread_is_refused(old, new, message):
+    Path("bad.vrp").write_text(VRPLIB.replace(old, new))
+    with pytest.raises(ValueError, match=message):
+        solve_vrp("bad.vrp")
+
+
+@pytest.fixture
+def routing(instances, monkeypatch):
+    if not (folder := instances.parent / "routing").is_dir():
+        pytest.skip("there is no folder called routing beside that of FASTGA_DATA")
+    monkeypatch.setenv("FASTGA_DATA", str(folder))
+    return folder
+
+
+@pytest.mark.parametrize("kind", ["CVRP", "VRPTW", "PCVRPTW"])
+def test_each_published_solution_has_its_catalogued_cost(kind, routing):
+    for name in datasets.names(kind):
+        problem = datasets.load(name)
+        routes = vrplib.read_solution(routing / f"{name}.sol")["routes"]
+        vehicle = Vehicle(problem.vehicles[0].count, problem.kinds[0].capacity)
+        rules = {key: getattr(problem, key).tolist() for key in ("demand", "windows", "service")}
+        case = Case(range(len(problem)), vehicles=[vehicle], prize=problem.prize, **rules)
+        case.matrix = defaultdict(dict)
+        for route in routes:
+            tails, heads = [0, *route], [*route, 0]
+            for a, b, leg in zip(tails, heads, problem.costs(tails, heads), strict=True):
+                case.matrix[a][b] = leg
+        cost = case.cost(routes, [0] * len(routes))
+        assert cost == pytest.approx(datasets.best_length(name), abs=1e-6), name
+
+
+@pytest.mark.parametrize("name", ["X-n101-k25", "R101", "lr205", "n100w160.001"])
+def test_the_default_comes_close_to_the_best_known(name, routing):
+    assert solve_vrp(datasets.load(name), seed=0).cost <= 1.005 * datasets.best_length(name)

@@ -1,0 +1,87 @@
+"""Quality, budgets, repeatability and the arguments."""
+
+import numpy as np
+import pytest
+
+import fastga
+from fastga import Vehicle, solve_vrp
+from fastga.vrp import params
+
+POINTS = np.random.default_rng(0).random((150, 2))
+FLEET = {"demand": 1, "capacity": 8}
+LINE = [(0, 0), (1, 0), (2, 0)]
+
+
+@pytest.mark.parametrize("effort", [2e4, 2e5])
+def test_a_seed_gives_one_plan_on_any_threads_and_after_resuming(effort, monkeypatch, tmp_path):
+    monkeypatch.setattr(params, "DEFAULT_EFFORT", effort)
+    monkeypatch.setattr(params, "MEMBER_EFFORT", 1e4)
+    whole = solve_vrp(POINTS, **FLEET, seed=3, threads=1)
+    options = FLEET | {"seed": 3, "threads": 3, "checkpoint": tmp_path / "run.npz"}
+    first = solve_vrp(POINTS, **options, callback=lambda status: status.generation == 9)
+    assert first.stop_reason == "callback" and len(first.history) < len(whole.history)
+    resumed = solve_vrp(POINTS, **options)
+    assert resumed.routes == whole.routes
+    assert np.array_equal(resumed.history.mean, whole.history.mean)
+    assert whole.history.best[-1] == pytest.approx(whole.cost)
+    with pytest.raises(ValueError, match="another problem"):
+        solve_vrp(POINTS, **options | {"capacity": 9})
+
+
+def test_the_search_stops_at_its_limit_or_target():
+    hurried = solve_vrp(POINTS, **FLEET, time_limit=0)
+    assert hurried.stop_reason == "time_limit" and not hurried.unserved
+    reached = solve_vrp(POINTS, **FLEET, target=0.99 * hurried.cost, seed=0)
+    assert reached.stop_reason == "target" and reached.cost <= 0.99 * hurried.cost
+
+
+def test_the_summary_says_what_was_minimised(monkeypatch):
+    monkeypatch.setattr(params, "DEFAULT_EFFORT", 2e5)
+    total = solve_vrp(POINTS, vehicles=3, seed=0)
+    assert total.cost == pytest.approx(fastga.solve(POINTS, seed=0).length, rel=1e-3)
+    assert "minimising the total" in str(total) and "objective='longest'" in str(total)
+    even = solve_vrp(POINTS, vehicles=3, objective="longest", seed=0)
+    assert "minimising the longest route" in str(even)
+    assert 0.95 * even.cost < min(even.route_costs) and even.cost < 0.42 * total.cost
+
+
+def test_the_schedule_has_times_waits_and_loads():
+    windows = [("08:00", None), (None, "8:05"), ("08:30", "9:00 am")]
+    result = solve_vrp(LINE, windows=windows, service=5, demand=[0, 1, 2], speed=30)
+    assert result.schedule.drop(columns="route").to_dict("list") == {
+        "stop": [0, 1, 2, 0],
+        "arrival": [480, 482, 489, 519],
+        "wait": [0, 0, 21, 0],
+        "departure": [480, 487, 515, 519],
+        "load": [3, 2, 0, 0],
+    }
+
+
+@pytest.mark.parametrize("places", [1, 2])
+def test_hardly_any_stops(places):
+    assert solve_vrp(LINE[:places]).routes == [[1]] * (places - 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"demand": [1, 1]}, "each of the 3 places"),
+        ({"demand": [1, 1, 1]}, "stop 0: it is a depot"),
+        ({"demand": [0, -1, 1]}, "stop 1: its demand is negative"),
+        ({"capacity": 3}, "no demand"),
+        ({"demand": 1, "capacity": (3, 3)}, "dimensions"),
+        ({"windows": {2: (5, 4)}}, "stop 2: it closes before"),
+        ({"windows": {2: ("soon", 4)}}, "'soon'"),
+        ({"windows": {2: (4, 9)}, "vehicles": Vehicle(shift=50)}, "when the shift starts"),
+        ({"windows": {2: (4, 9)}, "metric": "haversine"}, "give speed="),
+        ({"pairs": [(1, 2), (2, 1)]}, "twice"),
+        ({"pairs": [(0, 1)]}, "depot cannot"),
+        ({"pairs": [(1, 2)], "demand": [0, 2, 3]}, "differs"),
+        ({"objective": "longest"}, "number of vehicles"),
+        ({"vehicles": [Vehicle(0)]}, "at least one"),
+        ({"durations": np.ones((3, 3)), "speed": 3}, "not both"),
+    ],
+)
+def test_bad_input_is_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        solve_vrp(LINE, **options)
