@@ -81,5 +81,6 @@ def _environments() -> list[dict[str, str]]:
 
 def _compile(environment: dict[str, str]) -> bool:
     """Run `fastga warmup` on this source, with the build's packages for any that are missing."""
-    command = [sys.executable, "-c", WARM_UP, *sys.path]
+    hiding = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    command = [sys.executable, "-c", WARM_UP, *(path for path in sys.path if path not in hiding)]
     return subprocess.run(command, cwd=ROOT, env=environment).returncode == 0

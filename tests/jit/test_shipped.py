@@ -59,7 +59,11 @@ def build(folder, job="fastga.loop:job", version="standard", **settings):
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("source"), NUMBA_BOUNDSCHECK="1", NUMBA_DISABLE_JIT="1")
+    """Built with settings that must not count, and another Numba brought in as pip does it."""
+    isolation = tmp_path_factory.mktemp("isolation")
+    (isolation / "sitecustomize.py").write_text("import numba; numba.__version__ = '0.99.0'")
+    settings = {"PYTHONPATH": str(isolation), "NUMBA_BOUNDSCHECK": "1", "NUMBA_DISABLE_JIT": "1"}
+    return build(tmp_path_factory.mktemp("source"), **settings)
 
 
 @pytest.fixture
