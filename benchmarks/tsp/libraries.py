@@ -1,16 +1,12 @@
-"""fastga and fast-tsp, called in this process, and the fastga command."""
+"""fastga and fast-tsp, called in this process."""
 
 import functools
-import json
-import os
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 import fastga
 from benchmarks.tsp import instances
-from benchmarks.tsp.programs import peak_megabytes, scratch
+from benchmarks.tsp.programs import peak_megabytes
 from benchmarks.tsp.results import Outcome
 
 
@@ -57,19 +53,3 @@ def fast_tsp(run):
     rows = instances.matrix(problem).tolist()
     tour, *used = _timed(lambda: find_tour(rows, run.budget, run.threads))
     return Outcome(instances.checked_length(problem, tour), *used)
-
-
-def command(run, cold):
-    """`fastga solve FILE` from start to exit, with an empty compile cache or a full one."""
-    path = instances.path(run.instance)
-    words = [sys.executable, "-m", "fastga", "solve", path, "--json", f"--seed={run.seed}"]
-    with scratch() as folder:
-        environment = os.environ | ({"NUMBA_CACHE_DIR": str(folder)} if cold else {})
-        if not cold:
-            warm_up()
-        began = time.perf_counter()
-        printed = subprocess.run(words, env=environment, capture_output=True, check=True).stdout
-        seconds = time.perf_counter() - began
-    answer = json.loads(printed)
-    problem = instances.problem(run.instance)
-    return Outcome(instances.checked_length(problem, answer["tour"], answer["length"]), seconds)

@@ -24,8 +24,6 @@ SOLVERS = {
     "fastga/closed": partial(libraries.from_points, metric="euclidean"),
     "fastga/open": partial(libraries.from_points, metric="euclidean", closed=False),
     "fastga/great-circle": partial(libraries.from_points, metric="haversine"),
-    "fastga/first command": partial(libraries.command, cold=True),
-    "fastga/command": partial(libraries.command, cold=False),
     "fastga/structured": matrix_solvers.ours,
     **BATCH_OURS,
     "linkern": programs.linkern,

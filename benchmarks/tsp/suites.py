@@ -151,23 +151,6 @@ def defaults(bench):
     print(f"With no options; ×2 is two threads.\n\n{Comparison(trials)}\n")
 
 
-def startup(bench):
-    """`fastga solve berlin52.tsp` from start to exit: the first time ever, and afterwards."""
-    solvers = ("fastga/first command", "fastga/command")
-    names = bench.instances(["berlin52"])
-    runs = [Run(solver, name, threads=CORES) for name in names for solver in solvers]
-    bench.measure(runs)
-    rows = [
-        [run.instance, "empty" if run.solver == solvers[0] else "full", *cells]
-        for run in runs
-        for outcomes in [bench.outcomes(run)]
-        for cells in [
-            (show(mean(o.length for o in outcomes), ",.0f"), show(mean_seconds(outcomes)))
-        ]
-    ]
-    figures.table("The whole command.", ["Instance", "Compile cache", "Length", "s"], rows)
-
-
 def atsp(bench):
     """The time to the optimum of each asymmetric TSPLIB instance, against LKH."""
     [budget] = bench.budgets([10])
