@@ -17,7 +17,7 @@ from fastga.cli.arguments import parser
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the suite needs Linux")
 
 PACKAGES = ("ops", "io", "plot", "datasets", "tsp")
-SHARED_BY_ADAPTERS = ("fastga.compat.populations", "fastga.compat.matrices")
+NOT_ADAPTERS = ("fastga.compat.populations", "fastga.compat.matrices", "fastga.compat.warm")
 
 
 def own_functions(module):
@@ -31,7 +31,7 @@ def public_names():
     for package in PACKAGES:
         yield from (f"{package}.{name}" for name in getattr(fastga, package).__all__)
     for found in pkgutil.walk_packages(fastga.compat.__path__, "fastga.compat."):
-        if not found.ispkg and found.name not in SHARED_BY_ADAPTERS:
+        if not found.ispkg and found.name not in NOT_ADAPTERS:
             module = import_module(found.name)
             for name in getattr(module, "__all__", own_functions(module)):
                 yield f"{found.name.removeprefix('fastga.')}.{name}"
