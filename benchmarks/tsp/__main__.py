@@ -13,13 +13,8 @@ SUITES = {
     suite.__name__.replace("_", "-"): suite
     for suite in (
         *(budgets.budgets, budgets.others, budgets.matrices, unseen.unseen, structured.structured),
-<<<<<<< HEAD
         *(suites.eax, suites.eax_long, suites.large, suites.million, suites.small),
-        *(suites.defaults, suites.startup, suites.atsp, suites.road, suites.routes, suites.batch),
-=======
-        *(suites.eax, suites.eax_long, suites.million, suites.small, suites.defaults),
-        *(suites.atsp, suites.road, suites.routes, suites.batch),
->>>>>>> a4f2502 (Benchmark a wheel's build, first calls and shipped code)
+        *(suites.defaults, suites.atsp, suites.road, suites.routes, suites.batch),
     )
 }
 
