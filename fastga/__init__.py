@@ -14,13 +14,16 @@ if TYPE_CHECKING:
     from fastga import reference as reference
     from fastga.comparison import compare as compare
     from fastga.ga import Binary as Binary
+    from fastga.ga import Choice as Choice
     from fastga.ga import Integer as Integer
     from fastga.ga import Optimizer as Optimizer
     from fastga.ga import OptimizeResult as OptimizeResult
+    from fastga.ga import ParetoResult as ParetoResult
     from fastga.ga import Permutation as Permutation
     from fastga.ga import Real as Real
     from fastga.ga import maximize as maximize
     from fastga.ga import minimize as minimize
+    from fastga.ga import pareto as pareto
     from fastga.io import read as read
     from fastga.problem import Position as Position
     from fastga.problem import Problem as Problem
@@ -55,12 +58,15 @@ _HOMES = {
     "read": "io",
     "minimize": "ga",
     "maximize": "ga",
+    "pareto": "ga",
     "Optimizer": "ga",
+    "ParetoResult": "ga",
     "OptimizeResult": "ga",
     "Real": "ga",
     "Integer": "ga",
     "Binary": "ga",
     "Permutation": "ga",
+    "Choice": "ga",
     "compare": "comparison",
     "BatchError": "run",
 }

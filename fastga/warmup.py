@@ -12,6 +12,7 @@ JOBS = {
     "operators on genes": "fastga.ops.warm:genes",
     "genetic algorithms": "fastga.ga.warm:genetic",
     "default optimisers": "fastga.ga.warm:defaults",
+    "constraints and several objectives": "fastga.ga.warm:designs",
     "adapters": "fastga.compat.warm:adapters",
     "TSP solver for matrices": "fastga.tsp.warm:matrices",
     "TSP solver for graphs and functions": "fastga.tsp.lazy.warm:warmup",

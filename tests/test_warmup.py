@@ -28,6 +28,8 @@ print(fastga.solve(fastga.read("data/grid100.tsp"), fixed_edges=[(1, 5)], seed=1
 print(fastga.solve(points, crossover="cx", mutation="swap", generations=2, seed=1).length)
 print(fastga.minimize(np.sum, fastga.Real([(0, 1)] * 3), generations=30, seed=1).x.tolist())
 print(fastga.maximize(np.sum, fastga.Binary(30), selection="roulette", generations=2, seed=1).x)
+front = fastga.pareto(np.sin, fastga.Real([(0, 9)] * 3), constraints=np.prod, generations=5, seed=1)
+print(len(front.x), fastga.ops.nondominated_sort(front.scores).max())
 fastga.ops.swap(np.tile(np.arange(1000), (1000, 1)), np.tile([1, 2], (1000, 1)))
 print(fastga.ops.tour_lengths(np.arange(1500), points=points, metric="haversine"))
 print(fastga.lower_bound("data/oneway40.atsp", time_limit=100), fastga.lower_bound(points))

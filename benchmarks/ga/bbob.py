@@ -36,10 +36,22 @@ def share_reached(name, number, instance, n, budget):
             raise Finished
         return score
 
+    func.budget = left
     with suppress(Finished):
         for seed in itertools.count(1000 * number + 100 * instance):
             MINIMISERS[name](func, n, seed)
     return (best <= TARGETS).mean()
+
+
+def small_budget(settings):
+    budget = int(settings.budget or 50)
+    yield [f"Targets reached in {budget} n evaluations", *(f"n = {n}" for n in INSTANCES)]
+    runs = list(itertools.product(range(1, 25), range(1, settings.seeds + 1)))
+    for name in settings.chosen(["fastga", "DEAP CMA-ES with restarts"]):
+        shares = [
+            np.mean([share_reached(name, *run, n, budget) for run in runs]) for n in INSTANCES
+        ]
+        yield [name, *(f"{share:.1%}" for share in shares)]
 
 
 def targets_reached(quick):

@@ -1,6 +1,7 @@
 """Minimisers of `func` on [-5, 5]ⁿ, with the settings of their own manuals.
 
-Each runs until `func` raises, or it ends by itself; the caller then starts it again.
+Each runs until `func` raises, or it ends by itself; the caller then starts it again. `func.budget`
+is the number of evaluations after which it raises.
 """
 
 import random
@@ -14,7 +15,7 @@ ENDLESS = 10**6  # generations
 
 
 def run_fastga(func, n, seed):
-    fastga.minimize(func, fastga.Real([(LOW, HIGH)] * n), generations=ENDLESS, seed=seed)
+    fastga.minimize(func, fastga.Real([(LOW, HIGH)] * n), evaluations=func.budget, seed=seed)
 
 
 def scipy_de(func, n, seed):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import moocore
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -86,6 +87,25 @@ CASES = [
         for note, shape in (("many", _many), ("long", _long))
     ),
     *(_twins(name, "many", partial(_many, names)) for name, names in SELECTIONS.items()),
+    *(
+        Case(
+            "ops.nondominated_sort",
+            f"n points, {m} objectives",
+            SIZES,
+            lambda n, m=m: [points(n, m)],
+            ops.nondominated_sort,
+            "moocore",
+            moocore.pareto_rank,
+        )
+        for m in (2, 3)
+    ),
+    Case(
+        "ops.crowding_distance",
+        "n points in one front",
+        SIZES,
+        lambda n: (points(n), np.zeros(n, int)),
+        ops.crowding_distance,
+    ),
     Case(
         "ops.distances.distance_matrix",
         "n points",

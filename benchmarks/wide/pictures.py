@@ -80,6 +80,13 @@ CASES = [
         _saved(plot.routes),
     ),
     Case(
+        "plot.front",
+        "n points",
+        CITIES,
+        lambda n: [points(n)],
+        _saved(plot.front),
+    ),
+    Case(
         "plot.convergence",
         "n generations",
         CITIES,

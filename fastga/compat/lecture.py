@@ -16,7 +16,8 @@ from fastga.checks import whole
 from fastga.compat.populations import cross, random_cuts, whole_numbers
 from fastga.ga import fitness
 from fastga.ga.evolution import Evolution
-from fastga.ga.loop import Evaluate, evolve
+from fastga.ga.fitness.objective import Evaluate
+from fastga.ga.loop import evolve
 from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Permutation, Real
 from fastga.ga.stopping import Limits
@@ -170,6 +171,6 @@ def ga_opt(
     scheme = Scheme(
         space, method="classic", population=nparents, crossover_rate=rate_x, step=dx_ratio
     )
-    search, scores = _compete(scheme, partial(fitness.evaluator, objective, scheme), ngen)
+    search, scores = _compete(scheme, partial(fitness.evaluator, [objective], space), ngen)
     parents = search.points()[search.population.costs.argsort()]
     return {"x": search.solution(), "s": search.best, "x_parent": parents, "s_keep": scores}

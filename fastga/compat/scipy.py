@@ -69,6 +69,8 @@ def _outcome(found: fastga.OptimizeResult) -> tuple[int, str]:
     reason = str(found.stop_reason)
     if reason == "callback":
         return 99, "`callback` raised `StopIteration`."
+    if 0 < found.violation < np.inf:
+        return 4, f"No feasible point was found; the least violation is {found.violation:.6g}."
     if not np.isfinite(found.fun):
         return 2, "No finite minimum was found."
     if reason not in _CAPS:
@@ -95,8 +97,6 @@ def ga(
 
     `options` are those of `fastga.minimize`, or SciPy's names for them. Derivatives are not used.
     """
-    if constraints:
-        raise ValueError("fastga cannot honour constraints, only bounds")
     if bounds is None:
         raise ValueError("fastga searches a box, so it needs finite bounds for every variable")
     pairs = fastga.Real(bounds).bounds
@@ -106,13 +106,17 @@ def ga(
     ours = _translated(options)
     start = np.clip(x0, *space.bounds.T)  # as SciPy's own methods do
     ours.setdefault("initial_population", space.check("x0", start))
-    found = fastga.minimize(fun, space, args=args, callback=callback and _watcher(callback), **ours)
+    watcher = callback and _watcher(callback)
+    found = fastga.minimize(
+        fun, space, constraints=constraints, args=args, callback=watcher, **ours
+    )
     if found.stop_reason == "interrupted":
         raise KeyboardInterrupt
     status, message = _outcome(found)
     return _result(
         x=found.x,
         fun=found.fun,
+        maxcv=found.violation,
         success=status == 0,
         status=status,
         message=message,

@@ -24,4 +24,4 @@ MUTATIONS = {"swap": SWAP, "inversion": INVERSION, "flip": FLIP, "step": STEP}
 COMPETE = -1  # in place of a number of elite parents
 
 # A step is given its generation's key. Row r draws from draw(draw(key, STREAM), r).
-SELECTING, CROSSING, MUTATING, SAMPLING = range(4)
+SELECTING, CROSSING, MUTATING, SAMPLING, REDRAWING, DESCENDING = range(6)

@@ -1,4 +1,4 @@
-"""The one generation loop, behind `minimize`, `maximize` and the classic TSP run."""
+"""The one generation loop, behind `minimize`, `maximize`, `pareto` and the classic TSP run."""
 
 import math
 from collections.abc import Callable
@@ -9,25 +9,24 @@ import numpy as np
 
 from fastga.ga import checkpoint
 from fastga.ga.evolution import Evolution
+from fastga.ga.fitness.cache import Cache
+from fastga.ga.fitness.objective import Evaluate
 from fastga.ga.scheme import Scheme
 from fastga.ga.stopping import Limits
 from fastga.run import Monitor
 
-Evaluate = Callable[[np.ndarray, np.ndarray], int]
-"""Writes the costs of genomes into an array, and returns how many it evaluated.
-
-If the search must stop, that may be fewer than all; the other costs are then NaN.
-"""
-
 REPORT_SECONDS = 0.01  # between reports to the monitor, each as costly as several generations
 
 
-def begin(scheme: Scheme, monitor: Monitor, limits: Limits, *problem: object) -> Evolution:
+def begin(
+    scheme: Scheme, monitor: Monitor, limits: Limits, *problem: object, cache: Cache | None = None
+) -> Evolution:
     """A new search, or the one in the monitor's checkpoint, which `problem` helps to identify."""
     state = monitor.resume([*problem, *checkpoint.identity(scheme, limits, monitor.sign < 0)])
+    scheme = scheme if state is None else checkpoint.scheme_of(state, scheme)
     search = Evolution(scheme, monitor, limits.tolerance if limits.early_stop else 0.0)
     if state is not None:
-        checkpoint.restore(state, search, limits)
+        checkpoint.restore(state, search, limits, cache)
     return search
 
 
@@ -39,16 +38,18 @@ def evolve(
     *,
     watch: Callable[[np.ndarray], object] | None = None,
     ceiling: float = math.inf,
+    cache: Cache | None = None,
 ) -> None:
     """Run the search until the monitor or the limits stop it.
 
     `watch` is shown the costs of each generation's survivors, in an array that will be reused.
     Costs above `ceiling` are penalties: they guide the search, and are reported as infinite.
+    A `cache` is saved with the checkpoint.
     """
     target = math.nan if monitor.target is None else monitor.target
     goal = min(monitor.sign * target, ceiling)
     unreported: list[float] = []
-    state = partial(checkpoint.state_of, search, limits)
+    state = partial(checkpoint.state_of, search, limits, cache)
 
     def report() -> None:
         if unreported:
@@ -67,11 +68,10 @@ def evolve(
     due, cut_short = 0.0, False
     while not stopped:
         offspring = search.breed()
-        genomes, costs = offspring.children, offspring.child_costs
+        genomes = offspring.children
         if (budget := limits.evaluations - search.evaluations) < offspring.size:
-            costs[:] = math.nan
-            genomes, costs = genomes[: int(budget)], costs[: int(budget)]
-        done = evaluate(genomes, costs)
+            genomes = genomes[: int(budget)]
+        tables, done = evaluate(genomes)
         if cut_short := done < offspring.size:
             # Part of a generation counts towards the result, but a resumed run must redo it whole.
             report()
@@ -79,7 +79,7 @@ def evolve(
                 monitor.save(state, final=True)
             if not done:
                 break
-        summary = search.accept(offspring, done)
+        summary = search.accept(offspring, tables, done)
         unreported += summary
         if watch:
             watch(offspring.costs)

@@ -1,21 +1,25 @@
-"""`minimize` and `maximize`."""
+"""`minimize`, `maximize` and `pareto`."""
 
 import math
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Executor
 from difflib import get_close_matches
+from functools import partial
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
 from fastga.ga.evolution import Evolution
 from fastga.ga.fitness import Objective, evaluator
-from fastga.ga.loop import Evaluate, begin, evolve
-from fastga.ga.result import OptimizeResult
-from fastga.ga.scheme import Scheme, SchemeOptions
-from fastga.ga.spaces import Space
+from fastga.ga.fitness.cache import cache_for
+from fastga.ga.fitness.objective import Evaluate
+from fastga.ga.loop import begin, evolve
+from fastga.ga.mixed import SpaceLike, as_space
+from fastga.ga.result import OptimizeResult, ParetoResult, result_of
+from fastga.ga.scheme import FRUGAL, Scheme, SchemeOptions
 from fastga.ga.stopping import LimitOptions, Limits
+from fastga.ga.task import Task, TaskOptions, objective_signs
 from fastga.run import Monitor, Status
 
 SYNONYMS = {  # what SciPy calls them
@@ -41,14 +45,16 @@ class RunOptions(TypedDict, total=False):
     checkpoint: str | os.PathLike[str] | None
 
 
-class Options(RunOptions, LimitOptions, SchemeOptions, total=False):
+class Options(RunOptions, LimitOptions, SchemeOptions, TaskOptions, total=False):
     executor: Executor | None
+    cache: bool | None
 
 
 def minimize(
     func: Callable[..., Any],
-    space: Space,
+    space: SpaceLike,
     *,
+    constraints: Any = None,
     args: Any = (),
     vectorized: bool = False,
     **options: Unpack[Options],
@@ -58,12 +64,16 @@ def minimize(
     `func` gets a 1-D array and returns a number. With `vectorized=True` it gets a row for each
     individual and returns a number for each. An `@njit` function is called from compiled code, on
     all cores. With no options the search picks its method, restarts when stuck and ends itself.
+    If `space` is a dict of spaces, `func` gets a dict.
+
+    `constraints` are functions whose values must be at most 0, or SciPy's `LinearConstraint` and
+    `NonlinearConstraint`: one, or a list. See also `equality_tolerance` and `repair`.
 
     Stopping: `generations`, `evaluations`, `time_limit`, `target`, `patience` (generations without
     improvement), `unchanged` (generations with the same best), their `tolerance`, `early_stop`,
     and `callback`.
 
-    Running: `seed`, `threads`, `progress`, `checkpoint`, `executor`, `backend`.
+    Running: `seed`, `threads`, `progress`, `checkpoint`, `executor`, `cache`, `backend`.
 
     Breeding: `method`, `population`, `initial_population`, `restarts`. Naming a `selection`,
     `survival`, `crossover` or `mutation` selects `method="classic"`, which also takes `elitism`,
@@ -75,13 +85,14 @@ def minimize(
     >>> found.x.round(6).tolist()
     [1.0, -2.0]
     """
-    return _optimize(func, space, args, vectorized, options, maximize=False)
+    return _optimize(func, space, constraints, args, vectorized, options, maximize=False)
 
 
 def maximize(
     func: Callable[..., Any],
-    space: Space,
+    space: SpaceLike,
     *,
+    constraints: Any = None,
     args: Any = (),
     vectorized: bool = False,
     **options: Unpack[Options],
@@ -92,7 +103,41 @@ def maximize(
     >>> maximize(sum, Binary(20), seed=1).fun
     20.0
     """
-    return _optimize(func, space, args, vectorized, options, maximize=True)
+    return _optimize(func, space, constraints, args, vectorized, options, maximize=True)
+
+
+def pareto(
+    func: Callable[..., Any],
+    space: SpaceLike,
+    *,
+    constraints: Any = None,
+    maximize: bool | Sequence[bool] = False,
+    args: Any = (),
+    vectorized: bool = False,
+    **options: Unpack[Options],
+) -> ParetoResult:
+    """Find the points of `space` that no other beats in all the objectives that `func` returns.
+
+    They are minimised, but for those that `maximize` marks. `method` is "nsga2", the default for
+    two objectives, or "nsga3". The other options are `minimize`'s, except those that need one
+    score: `target`, `patience`, `unchanged` and `tolerance`.
+
+    >>> from fastga import Integer
+    >>> front = pareto(lambda x: (x[0] ** 2, (x[0] - 2) ** 2), Integer([(-9, 9)]), seed=1)
+    >>> front.x.tolist(), front.fun.tolist()
+    ([[0], [1], [2]], [[0.0, 4.0], [1.0, 1.0], [4.0, 0.0]])
+    """
+    for name in ("target", "patience", "unchanged", "tolerance"):
+        if options.get(name) is not None:
+            raise ValueError(f"{name} needs one score; give generations, evaluations or time_limit")
+    signs = objective_signs(maximize)
+    found = _optimize(func, space, constraints, args, vectorized, options, signs[0] < 0, signs)
+    assert isinstance(found, ParetoResult)
+    return found
+
+
+def those_of(group: type, options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in group.__annotations__}
 
 
 def check_names(options: Mapping[str, Any], known: Collection[str]) -> None:
@@ -103,45 +148,65 @@ def check_names(options: Mapping[str, Any], known: Collection[str]) -> None:
 
 
 def _optimize(
-    func: Any, space: Space, args: Any, vectorized: bool, options: Options, maximize: bool
+    func: Any,
+    given: SpaceLike,
+    constraints: Any,
+    args: Any,
+    vectorized: bool,
+    options: Options,
+    maximize: bool,
+    signs: np.ndarray | None = None,
 ) -> OptimizeResult:
-    def those_of(group: type) -> dict[str, Any]:
-        return {name: value for name, value in options.items() if name in group.__annotations__}
-
     check_names(options, Options.__annotations__)
-    monitor = Monitor(**those_of(RunOptions), maximize=maximize)
+    monitor = Monitor(**those_of(RunOptions, options), maximize=maximize)
     if not callable(func):
         raise TypeError(f"func must be a function, not {func!r}")
-    objective = Objective(func, args if isinstance(args, tuple) else (args,), vectorized)
-    scheme = Scheme(space, **those_of(SchemeOptions))
-    limits = Limits(monitor, **those_of(LimitOptions))
-    evaluate = evaluator(objective, scheme, monitor, options.get("executor"))
+    space, args = as_space(given), args if isinstance(args, tuple) else (args,)
+    objective = Objective(func, args, vectorized, "" if signs is None else "the function")
+    task = Task.of(
+        space,
+        signs,
+        constraints,
+        monitor.threads,
+        args,
+        vectorized,
+        **those_of(TaskOptions, options),
+    )
+    limits = Limits(monitor, **those_of(LimitOptions, options))
+    frugal = limits.evaluations <= FRUGAL * space.genes
+    scheme = Scheme(space, task, frugal, **those_of(SchemeOptions, options))
+    functions, executor = [objective, *task.functions], options.get("executor")
+    evaluate = evaluator(functions, space, monitor, executor, scheme.backend == "numba")
+    cache = cache_for(space, wanted := options.get("cache"))
     with monitor:
-        search = begin(scheme, monitor, limits, "optimize")
+        search = begin(scheme, monitor, limits, "optimize", cache=cache)
         if search.generation >= 0:
             _check_same_function(search, evaluate, monitor)
-        evolve(search, evaluate, monitor, limits)
-    return OptimizeResult.of(search, monitor, objective)
+        if cache:  # a call of plain Python never costs less than a look-up
+            evaluate = cache.around(evaluate, wanted or not (vectorized or objective.compiled))
+        evolve(search, evaluate, monitor, limits, cache=cache)
+    return result_of(search, monitor, partial(objective.at, space), cache.repeats if cache else 0)
 
 
 def _check_same_function(search: Evolution, evaluate: Evaluate, monitor: Monitor) -> None:
-    """Refuse a checkpoint whose scores the function does not give.
+    """Refuse a checkpoint whose values the functions do not give.
 
     A function has no reliable identity, so two saved points are scored again. One that also
     disagrees with itself is noisy, and cannot be checked.
     """
 
-    def cost(genome: np.ndarray) -> float:
-        evaluate(np.array([genome]), out := np.empty(1))
-        return float(out[0])
+    def values(genome: np.ndarray) -> np.ndarray:
+        tables, done = evaluate(genomes := np.array([genome]))
+        return search.ranking.values_of(genomes, tables) if done else np.array([math.nan])
 
-    population = search.population
-    worst = np.nan_to_num(population.costs, nan=-math.inf).argmax()
-    best = search.best_genome if search.best == search.best else population.parents[worst]
-    worst_saved = population.parents[worst], population.costs[worst]
-    for genome, saved in (best, search.best), worst_saved:
-        if not np.isclose(first := cost(genome), saved, 1e-9, 0, equal_nan=True):
-            if np.array_equal(first, cost(genome), equal_nan=True) and not monitor.stopped():
+    def differ(found: np.ndarray, saved: np.ndarray, slack: float) -> bool:
+        return found.shape != saved.shape or not np.allclose(found, saved, slack, slack**2, True)
+
+    for genome, saved in search.ranking.witnesses(
+        search.population, search.best_genome, search.best
+    ):
+        if differ(first := values(genome), saved, 1e-9):
+            if not differ(first, values(genome), 0) and not monitor.stopped():
                 raise ValueError(
                     f"{monitor.checkpoint} is the checkpoint of another problem: "
                     "the function does not give the scores that it holds"

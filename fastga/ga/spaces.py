@@ -15,6 +15,7 @@ from fastga.reference.genes import decoded
 MAX_GENES = 2**31 - 2
 WIDE = 1e3  # a wider range says nothing of the scale of a variable
 _EXCHANGES = ("uniform", "one_cut", "multi_cut")
+REAL, WHOLE, UNORDERED = range(3)  # what a floating-point gene stands for
 
 
 class Space(ABC):
@@ -25,8 +26,16 @@ class Space(ABC):
     dtype: type[np.generic]
     """The type of a gene."""
     limits: np.ndarray = np.empty((2, 0))
-    """The lower and the upper bounds of the variables, as two rows."""
+    """The lower and the upper bounds of the variables as they are searched, as two rows."""
+    kinds: np.ndarray = np.empty(0, np.int64)
+    """What each gene stands for, if the genes are floating-point numbers."""
     bits: int | None = None
+    direct = True
+    """Whether a point is its genome, or the numbers that its bits code."""
+    numeric = True
+    """Whether a point is an array of numbers."""
+    identity: tuple[object, ...] = ()
+    """What tells this space from another of the same type and limits."""
     wide = False
     """Whether some variable's range is so large that it may stand for "unbounded"."""
     resolution: float | np.ndarray = 0.0
@@ -63,9 +72,31 @@ class Space(ABC):
         """The genomes of points such as the function gets."""
         return self.check(name, points)
 
-    def decode(self, genomes: np.ndarray) -> np.ndarray:
-        """New arrays for the function. Integers are int64, so that its sums do not overflow."""
+    def decode(self, genomes: np.ndarray) -> Any:
+        """New points for the function. Integers are int64, so that its sums do not overflow."""
         return genomes.astype(np.int64)
+
+    def columns(self, genomes: np.ndarray) -> Any:
+        """The points as a vectorized function gets them."""
+        return self.decode(genomes)
+
+    def records(self, genomes: np.ndarray) -> np.ndarray:
+        """The points as an array whose items an `@njit` function can take."""
+        return self.decode(genomes)  # type: ignore[no-any-return]
+
+    def numbers(self, genomes: np.ndarray) -> np.ndarray:
+        """The points as the rows that a linear constraint multiplies."""
+        return self.decode(genomes)  # type: ignore[no-any-return]
+
+    def canonical(self, genomes: np.ndarray) -> np.ndarray:
+        """Rows that are equal exactly if the points are."""
+        return genomes
+
+    @property
+    def real_genes(self) -> np.ndarray:
+        """The positions of the genes that vary continuously. A discrete space has none."""
+        genes = np.flatnonzero(self.kinds == REAL)
+        return genes[self.limits[0, genes] < self.limits[1, genes]]
 
 
 def _rows(name: str, values: ArrayLike, width: int) -> np.ndarray:
@@ -110,8 +141,11 @@ class Permutation(Space):
 
 class _Box(Space):
     def __init__(self, bounds: Any, integers: bool) -> None:
-        self.limits = as_bounds(bounds, integers)
+        self._bounds = self.limits = as_bounds(bounds, integers)
         super().__init__(self.limits.shape[1])
+        self._measure()
+
+    def _measure(self) -> None:
         self._span = self.limits[1] - self.limits[0]
         self.wide = self._span.max() > 100 * WIDE
 
@@ -122,16 +156,20 @@ class _Box(Space):
         scales = np.maximum(self._span, WIDE) ** -rng.random((size, 1))
         points = anchors + scales * (rng.uniform(low, high, (size, self.n)) - anchors)
         points = points.round() if self.dtype is np.int64 else points
-        return self.encode("the sample", points.clip(low, high))
+        return self._code("the sample", points.clip(low, high))
+
+    def _code(self, name: str, rows: np.ndarray) -> np.ndarray:
+        """The genomes of rows within `limits`."""
+        return self.check(name, rows)
 
     @property
     def bounds(self) -> np.ndarray:
         """A (low, high) row for each variable."""
-        return self.limits.T.copy()
+        return self._bounds.T.copy()
 
     def __repr__(self) -> str:
-        pairs = [f"({low:g}, {high:g})" for low, high in self.limits.T[:4]] + ["..."] * (self.n > 4)
-        coding = f", bits={self.bits}" if self.bits else ""
+        pairs = [f"({low:g}, {high:g})" for low, high in self.bounds[:4]] + ["..."] * (self.n > 4)
+        coding = (f", bits={self.bits}" if self.bits else "") + ", log=True" * (not self.direct)
         return f"{type(self).__name__}([{', '.join(pairs)}]{coding})"
 
 
@@ -161,11 +199,21 @@ class Real(_Box):
     """Real numbers, with a (low, high) pair for each variable.
 
     With `bits`, each variable is coded in that many binary genes, the most significant first.
+    With `log=True` the logarithms are searched, so that each decade gets equal attention.
     """
 
-    def __init__(self, bounds: Any, bits: int | None = None) -> None:
+    def __init__(self, bounds: Any, bits: int | None = None, *, log: bool = False) -> None:
         super().__init__(bounds, integers=False)
+        if not isinstance(log, bool | np.bool_):
+            raise TypeError(f"log must be True or False, not {log!r:.80}; a dict can mix the two")
+        if log:
+            if self.limits[0, i := self.limits[0].argmin()] <= 0:
+                low, high = self.bounds[i]
+                raise ValueError(f"log=True needs bounds above 0; variable {i} has ({low}, {high})")
+            self.limits, self.direct, self.identity = np.log(self.limits), False, ("log",)
+            self._measure()
         if bits is None:
+            self.kinds = np.full(self.n, REAL)
             self.dtype, self.resolution = np.float64, 1e-18 * np.minimum(self._span, WIDE)
             self.crossovers, self.mutations = (*_EXCHANGES, "arithmetic", "differential"), ("step",)
         else:
@@ -189,14 +237,19 @@ class Real(_Box):
         return rows.astype(np.float64, copy=False)
 
     def encode(self, name: str, points: ArrayLike) -> np.ndarray:
+        rows = _rows(name, points, self.n)
+        check_inside(name, rows, self._bounds)
+        return self._code(name, rows if self.direct else np.log(rows).clip(*self.limits))
+
+    def _code(self, name: str, rows: np.ndarray) -> np.ndarray:
         if not self.bits:
-            return self.check(name, points)
-        rows, (low, high) = _rows(name, points, self.n), self.limits
-        check_inside(name, rows, self.limits)
+            return rows.astype(np.float64, copy=False)
+        low, high = self.limits
         shares = (rows - low) / np.where(high > low, high - low, 1.0)
         levels = np.rint(shares * (2**self.bits - 1)).astype(np.int64)
         digits = levels[:, :, None] >> np.arange(self.bits)[::-1] & 1
         return digits.reshape(len(rows), self.genes).astype(np.uint8)
 
     def decode(self, genomes: np.ndarray) -> np.ndarray:
-        return decoded(genomes, self.limits) if self.bits else genomes.copy()
+        rows = decoded(genomes, self.limits) if self.bits else genomes.copy()
+        return rows if self.direct else np.exp(rows).clip(*self._bounds)

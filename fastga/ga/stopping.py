@@ -11,6 +11,7 @@ from fastga.run import Monitor
 # better, or it has used so many evaluations for each gene. With a target it tries harder.
 FAILED_RESTARTS, FAILED_RESTARTS_WITH_TARGET = 4, 20
 EFFORT, EFFORT_WITH_TARGET = 20_000, 500_000
+MEMETIC_RESTARTS = 10  # count as one, as most are short descents
 MAX_INFEASIBLE = 100_000  # evaluations without a finite cost, after which it gives up
 
 
@@ -81,6 +82,8 @@ class Limits:
             trying = restarts and (self._capped or search.evaluations < MAX_INFEASIBLE)
             return None if trying else "infeasible"
         tries = FAILED_RESTARTS_WITH_TARGET if self._has_target else FAILED_RESTARTS
+        if search.scheme.method == "memetic":
+            tries *= MEMETIC_RESTARTS
         if not restarts or search.failed_restarts >= tries:
             return "converged"
         effort = EFFORT_WITH_TARGET if self._has_target else EFFORT

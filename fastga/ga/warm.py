@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastga.ga.methods import HYBRID_BY_DEFAULT
-from fastga.ga.optimize import minimize
+from fastga.ga.optimize import minimize, pareto
 from fastga.ga.spaces import Binary, Integer, Permutation, Real
 
 BOUNDS = [(0, 9)] * 100
@@ -19,3 +19,11 @@ def genetic() -> None:
 def defaults() -> None:
     for space in (Real(BOUNDS[: HYBRID_BY_DEFAULT[0]]), *SPACES):
         minimize(np.sum, space, generations=2, seed=0)
+
+
+def designs() -> None:
+    minimize(len, {"x": Integer(BOUNDS), "y": Real(BOUNDS)}, generations=2, seed=0)
+    for space in SPACES:
+        minimize(np.sum, space, constraints=np.ptp, generations=2, seed=0)
+        for method in ("nsga2", "nsga3"):
+            pareto(lambda x: x[:2], space, method=method, generations=2, seed=0)

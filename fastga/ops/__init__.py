@@ -1,5 +1,6 @@
 """Compiled operators over whole populations."""
 
+from fastga.ops.fronts import crowding_distance, nondominated_sort
 from fastga.ops.genes import (
     arithmetic,
     decode,
@@ -16,12 +17,14 @@ from fastga.ops.selection import pairing, roulette, top, tournament
 
 __all__ = [
     "arithmetic",
+    "crowding_distance",
     "cx",
     "decode",
     "differential",
     "flip",
     "invert",
     "multi_cut",
+    "nondominated_sort",
     "one_cut",
     "ox",
     "pairing",

@@ -9,6 +9,7 @@ from fastga.plot.animation import Recorder, animate
 from fastga.plot.comparisons import comparison
 from fastga.plot.curves import convergence
 from fastga.plot.default import result
+from fastga.plot.fronts import front
 from fastga.plot.landscapes import landscape
 from fastga.plot.plans import routes
 from fastga.plot.tours import tour
@@ -18,6 +19,7 @@ __all__ = [
     "animate",
     "comparison",
     "convergence",
+    "front",
     "landscape",
     "result",
     "routes",

@@ -18,8 +18,8 @@ LEVELS = 16
 
 
 def is_drawable(result: Any) -> bool:
-    known = getattr(result, "func", None) is not None
-    return known and result.space.limits.shape[1] in MOST_SAMPLES
+    known = getattr(result, "func", None) is not None and not np.ndim(result.fun)
+    return known and len(getattr(result.space, "bounds", ())) in MOST_SAMPLES
 
 
 def is_quick(result: Any) -> bool:
@@ -82,7 +82,7 @@ def scatter(ax: Axes, result: Any, population: np.ndarray, best: np.ndarray) -> 
 
 def _ticks(result: Any, samples: int) -> list[np.ndarray]:
     """The values of each variable to try: within its bounds, and whole if it is."""
-    ticks = [np.linspace(low, high, samples) for low, high in result.space.limits.T]
+    ticks = [np.linspace(low, high, samples) for low, high in result.space.bounds]
     whole_numbers = result.x.dtype.kind == "i"
     return [np.unique(np.rint(t).astype(np.int64) if whole_numbers else t) for t in ticks]
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from fastga import reference
-from fastga.ga.loop import Evaluate, begin, evolve
+from fastga.ga.fitness.objective import Evaluate
+from fastga.ga.loop import begin, evolve
 from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Permutation
 from fastga.ga.stopping import Limits
@@ -118,13 +119,14 @@ def tour_evaluator(
         norm, rounding = map(int, METRICS[str(problem.metric)])
         lengths = partial(points_lengths, 2 * size * len(problem), problem.points, norm, rounding)
 
-    def evaluate(tours: np.ndarray, out: np.ndarray) -> int:
+    def evaluate(tours: np.ndarray) -> tuple[list[np.ndarray], int]:
+        out = np.empty(len(tours))
         if layout is not None:
             repair(layout, scratch, tours)
         if in_numpy and matrix is not None:
             out[:] = reference.tour_lengths(tours, matrix)
         else:
             lengths(closed, True, tours, out, threads=monitor.threads)
-        return len(out)
+        return [out], len(out)
 
     return evaluate

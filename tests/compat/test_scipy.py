@@ -53,7 +53,7 @@ def test_scipy_limits_and_refusals():
         run(x0=(9, 1), bounds=[(-2, 1)] * 2, options={"maxiter": 0}).fun == 0
     )  # clipped to (1, 1)
     for message, options in {
-        "constraints": {"constraints": LinearConstraint([[1, 1]], 0, 1)},
+        "each of 2 variables": {"constraints": LinearConstraint([[1, 1, 1]], 0, 1)},
         "finite bounds": {"bounds": None},
         "bounds for 3": {"bounds": [(0, 2)] * 3},
         "variable 1": {"bounds": [(0, 2), (0, None)]},
@@ -100,6 +100,30 @@ def test_unknown_options_get_scipys_warning_and_no_error():
     with pytest.warns(OptimizeWarning, match="return_all") as caught:
         assert run(return_all=True, a_future_parameter=None, disp=False).success
     assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize(
+    "constraints",
+    [
+        LinearConstraint([[1, 1]], 1, 1),
+        {"type": "eq", "fun": lambda x, total: x.sum() - total, "args": (1,)},
+        [{"type": "ineq", "fun": lambda x: 1 - x.sum()}],
+    ],
+)
+def test_constraints_give_what_slsqp_gives(constraints):
+    problem = {"bounds": [(0, 2)] * 2, "constraints": constraints, "tol": 1e-12}
+    ours = minimize(rosen, [0, 0], method=ga, options={"seed": 1}, **problem)
+    assert ours.success and ours.maxcv == 0
+    assert ours.x == pytest.approx(minimize(rosen, [0.5, 0.5], **problem).x, abs=1e-5)
+
+
+def test_no_feasible_point_is_no_success():
+    beyond = LinearConstraint([[1, 1]], 5)
+    options = {"maxiter": 100, "seed": 1}
+    result = minimize(
+        rosen, [0, 0], method=ga, bounds=[(0, 2)], constraints=beyond, options=options
+    )
+    assert (result.success, result.status, result.maxcv) == (False, 4, pytest.approx(1, abs=0.05))
 
 
 def test_it_serves_basinhopping():

@@ -50,7 +50,12 @@ def test_format_1_opens_with_its_population_and_history(name, tmp_path):
     [
         (BOX, "pool memory success basis covariance"),
         (SEVEN, "parents vectors sigma covariance factor"),
-        (Binary(5), "parents"),
+        (Real([(0, 1)], bits=5), "parents cache cache_0 repeats"),
+        (
+            Binary(5),
+            "parents cache cache_0 repeats elites elite_values walk_state walk_genomes walk_record "
+            "walk_shares walk_promise walk_carried walk_rises",
+        ),
     ],
 )
 def test_the_keys_are_fixed(space, own, tmp_path):

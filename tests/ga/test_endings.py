@@ -85,6 +85,13 @@ def test_the_built_in_cap_is_named_unless_a_restart_has_found_the_same_best(monk
     assert run(lambda p: noise(len(p)), space).stop_reason == "evaluations"
 
 
+def test_a_population_that_is_too_small_does_not_claim_convergence(monkeypatch):
+    monkeypatch.setattr(stopping, "EFFORT", 2000)
+    for seed in range(3):
+        found = run(rosenbrock, Real([(-5, 5)] * 10), seed, population=2)
+        assert found.fun < 1e-9 or found.stop_reason == "evaluations"
+
+
 def test_an_unreachable_target_ends():
     assert fastga.minimize(lambda x: 1, Binary(4), target=0).stop_reason == "converged"
 
@@ -102,5 +109,6 @@ def test_a_tolerance_ends_the_search_sooner():
     rough = run(squares, CUBE, tolerance=1e-6)
     assert rough.fun < 1e-6 and rough.nfev < run(squares, CUBE).nfev / 1.5
     gains = iter(np.arange(10**4) * -1e-9)  # without a tolerance, these would keep it going
-    creeping = run(lambda p: np.full(len(p), next(gains)), Binary(5), tolerance=1e-3)
+    options = {"tolerance": 1e-3, "method": "genetic", "cache": False}
+    creeping = run(lambda p: np.full(len(p), next(gains)), Binary(5), **options)
     assert (creeping.stop_reason, creeping.nit) == ("converged", 504)

@@ -54,3 +54,34 @@ def test_rosenbrock_is_solved_better_by_the_defaults(run):
 def test_the_worked_examples(run):
     assert run("coded_wave")[1] == "code 675: x = 3.29912, value 6.43582\n"
     assert re.findall(r"individual (\d)", run("roulette")[1]) == ["1", "3"]
+
+
+def test_the_pressure_vessel_reaches_its_proven_optimum(run):
+    names, printed = run("pressure_vessel")
+    assert "fun = 6059.71" in printed and max(names["shortfalls"](names["found"].x)) <= 0
+
+
+def test_the_portfolio_spans_the_least_risk_and_the_most_return(run):
+    names, _ = run("portfolio")
+    front, least = names["front"], (1 / names["variances"]).sum() ** -0.5
+    assert front.x.sum(axis=1) == pytest.approx(1)
+    assert (front.fun[0, 0], front.fun[-1, 1]) == pytest.approx((least, 0.12), rel=0.01)
+
+
+def test_the_flow_shop_is_near_its_lower_bound(run):
+    names, _ = run("flow_shop")
+    times = names["times"]
+    before, after = times.cumsum(axis=1) - times, times[:, ::-1].cumsum(axis=1)[:, ::-1] - times
+    bound = (before.min(axis=0) + times.sum(axis=0) + after.min(axis=0)).max()
+    assert bound <= names["found"].fun < 1.06 * bound
+
+
+def test_feature_selection_finds_the_columns_and_repeats_no_fit(run):
+    names, _ = run("feature_selection")
+    found, fitted = names["found"], names["fitted"]
+    assert found.x[[2, 3, 11, 19]].all() and found.x.sum() <= 5
+    assert found.calls == len(fitted) == len(set(fitted)) < found.nfev
+
+
+def test_tuning_gets_down_to_the_noise(run):
+    assert run("tuning")[0]["found"].fun < 0.12

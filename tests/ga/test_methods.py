@@ -37,6 +37,9 @@ def run(space, **options):
         (Real([(0, 1)] * 10, bits=3), {}, "genetic"),
         (Binary(9), {"mutation_rate": 0.2, "cuts": 3, "backend": "numpy"}, "genetic"),
         (Permutation(9), {"crossover_rate": 0.9}, "genetic"),
+        (Permutation(9), {"restarts": False}, "genetic"),
+        (Permutation(9), {}, "memetic"),
+        (Binary(9), {"population": 10}, "memetic"),
     ],
 )
 def test_the_result_names_the_method_that_repeats_it(space, options, method):
@@ -69,8 +72,8 @@ def test_a_number_tunes_the_genetic_search_and_changes_nothing_else(space, name,
     def history(**options):  # long enough to restart
         return fastga.minimize(ramp, space, seed=1, generations=300, **options).history.mean
 
-    np.testing.assert_array_equal(history(**{name: default}), history())
-    assert (history(**{name: 3 * default}) != history()).any()
+    np.testing.assert_array_equal(history(**{name: default}), history(method="genetic"))
+    assert (history(**{name: 3 * default}) != history(method="genetic")).any()
 
 
 @pytest.mark.parametrize(
@@ -79,12 +82,13 @@ def test_a_number_tunes_the_genetic_search_and_changes_nothing_else(space, name,
         (SMALL, {"method": "simplex"}, "hybrid, differential, genetic, classic"),
         (SMALL, {"method": "genetic"}, "use method hybrid or differential or classic"),
         (WHOLE, {"method": "hybrid"}, "use method differential or classic"),
-        (Binary(9), {"method": "differential"}, "use method genetic or classic"),
+        (Binary(9), {"method": "differential"}, "use method memetic or genetic or classic"),
         (Binary(9), {"elitism": 1}, "takes no elitism"),
         (Binary(9), {"method": "genetic", "selection": "top"}, "takes no selection"),
         (SMALL, {"method": "differential", "crossover": "uniform"}, "takes no crossover"),
         (SMALL, {"crossover": "differential", "mutation": "step"}, "takes no mutation"),
         (SMALL, {"method": "classic", "crossover": "differential"}, "is a method"),
+        (Binary(9), {"method": "memetic", "cuts": 3}, "takes no cuts"),
         (LARGE, {"method": "hybrid", "restarts": False}, "needs them"),
         (SMALL, {"backend": "numpy"}, "Leave out backend='numpy'"),
         (LARGE, {"backend": "numpy"}, "Leave out backend='numpy'"),

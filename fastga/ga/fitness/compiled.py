@@ -10,29 +10,40 @@ from types import FunctionType
 from typing import Any
 
 import numpy as np
-from numba import TypingError, prange
+from numba import TypingError, prange, types
 
-from fastga.ga.fitness.objective import Objective
-from fastga.ga.loop import Evaluate
+from fastga.ga.fitness.objective import Objective, joined, tabulate
 from fastga.ga.spaces import Real, Space
 from fastga.jit import calling_kernel
 from fastga.jit.compiling import clock
 from fastga.jit.internals import starts_threads
+from fastga.jit.jitable import compiles
 from fastga.jit.parallel import parallel, share
 from fastga.ops.gene_rows import decode_row
 from fastga.ops.permutation_rows import copy_row
-from fastga.run import Monitor
 
-BATCH_SECONDS = 0.02  # in one compiled call, unless a single evaluation takes longer
 TRIALS = 3  # timed calls on one thread, before the parallel loop may be compiled
 
-# Numba takes globals for constants. `_loop_for` gives these a value in each copy of the two below.
+# Numba takes globals for constants. `_loop_for` gives these a value in each copy of those below.
 func: Any = None
 attempt: Any = None
-CODED = POINT = None
+CODED = DIRECT = POINT = SEVERAL = None
 
 
-def _attempt(x: np.ndarray, args: tuple[Any, ...]) -> tuple[float, bool]:
+def _as_row(value: Any) -> Any:
+    return np.ravel(value)
+
+
+@compiles(_as_row)
+def _compiled_as_row(value: Any) -> Any:
+    if isinstance(value, types.Number):
+        return lambda value: (value,)
+    if isinstance(value, types.UniTuple | types.List):
+        return lambda value: value
+    return lambda value: np.asarray(value).ravel()
+
+
+def _attempt(x: Any, args: tuple[Any, ...]) -> tuple[float, bool]:
     arguments = (x,) + args  # noqa: RUF005 (Numba cannot unpack into a tuple)
     try:
         return float(func(*arguments)), False
@@ -40,22 +51,38 @@ def _attempt(x: np.ndarray, args: tuple[Any, ...]) -> tuple[float, bool]:
         return math.nan, True
 
 
-def _loop(
-    parts: int, genomes: np.ndarray, bounds: np.ndarray, args: Any, sign: float, costs: np.ndarray
-) -> int:
-    """Returns 1 + the position of a genome on which the function raised, or 0."""
+def _attempt_several(x: Any, args: tuple[Any, ...], out: np.ndarray) -> bool:
+    arguments = (x,) + args  # noqa: RUF005
+    try:
+        value = func(*arguments)
+    except Exception:
+        return True
+    row = _as_row(value)
+    for i in range(min(len(row), len(out))):
+        out[i] = row[i]
+    return len(row) != len(out)
+
+
+def _loop(parts: int, genomes: np.ndarray, bounds: np.ndarray, args: Any, out: np.ndarray) -> int:
+    """Returns 1 + the position of a genome on which the function failed, or 0.
+
+    Unless DIRECT, `genomes` holds the points themselves.
+    """
     failure = np.zeros(1, np.int64)  # any failing row; a reduction breaks Numba on Python 3.12
-    wrapped = [(sign, args)]  # prange takes tuples apart, and fails on nested ones
+    wrapped = [(0, args)]  # prange takes tuples apart, and fails on nested ones
     for part in prange(parts):
-        factor, data = wrapped[0]
-        x = np.empty(bounds.shape[1] if CODED else genomes.shape[1], POINT)
+        _, data = wrapped[0]
+        point = np.empty(bounds.shape[1] if CODED else genomes.shape[-1] if DIRECT else 0, POINT)
         for row in share(part, parts, len(genomes)):
             if CODED:
-                decode_row(genomes[row], bounds, x)
+                decode_row(genomes[row], bounds, point)
+            elif DIRECT:
+                copy_row(genomes[row], point)
+            x = point if DIRECT else genomes[row]
+            if SEVERAL:
+                failed = attempt(x, data, out[row])
             else:
-                copy_row(genomes[row], x)
-            score, failed = attempt(x, data)
-            costs[row] = factor * score
+                out[row], failed = attempt(x, data)
             if failed:
                 failure[0] = row + 1
     return int(failure[0])
@@ -63,55 +90,59 @@ def _loop(
 
 @lru_cache(64)
 def _loop_for(
-    function: Callable[..., Any], coded: bool, point: type
+    function: Callable[..., Any], coded: bool, direct: bool, point: type, several: bool
 ) -> tuple[Callable[..., int], Callable[[], bool]]:
     """The loop, and a test of whether the function, once it has run, uses threads of its own."""
     # Under a name that is no module's, the loop stays out of the disk cache.
     constants = globals() | {"__name__": "<fitness>", "func": function}
-    constants |= {"CODED": coded, "POINT": point}
-    constants["attempt"] = caller = calling_kernel(FunctionType(_attempt.__code__, constants))
+    constants |= {"CODED": coded, "DIRECT": direct, "POINT": point, "SEVERAL": several}
+    code = (_attempt_several if several else _attempt).__code__
+    constants["attempt"] = caller = calling_kernel(FunctionType(code, constants))
     return parallel(FunctionType(_loop.__code__, constants)), cache(partial(starts_threads, caller))
 
 
-def in_compiled_loop(objective: Objective, space: Space, monitor: Monitor) -> Evaluate:
-    function: Any = objective.func
-    point = np.float64 if isinstance(space, Real) else np.int64
-    loop, has_threads = _loop_for(function, bool(space.bits), point)
-    bounds, args, threads = space.limits, objective.args, monitor.threads
-    calls, batch, fastest = 0, 1, math.inf  # batch: rows in a call; fastest: seconds for a row
+class CompiledLoop:
+    """Calling it with genomes gives the function's values, a row for each."""
 
-    def evaluate_batch(genomes: np.ndarray, costs: np.ndarray) -> None:
-        nonlocal calls, batch, fastest
-        size, began = len(costs), clock()
-        work = size * fastest * 1e9 if calls >= TRIALS and not has_threads() else 0
+    def __init__(self, objective: Objective, space: Space, threads: int) -> None:
+        self.objective, self.space, self.threads = objective, space, threads
+        point = np.float64 if isinstance(space, Real) else np.int64
+        kind = bool(space.bits and space.direct), space.direct, point, bool(objective.several)
+        self._loop, self._has_threads = _loop_for(objective.func, *kind)
+        self._calls, self._fastest = 0, math.inf  # seconds for a row
+        self._shape: tuple[int, ...] | None = None if objective.several else ()  # of a row
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CompiledLoop, (self.objective, self.space, self.threads)
+
+    def __call__(self, genomes: np.ndarray) -> np.ndarray:
+        space, size = self.space, len(genomes)
+        if self._shape is None:  # only a call tells how many values there are
+            first = self._in_python(genomes[:1])
+            self._shape = first.shape[1:]
+            return np.concatenate([first, self(genomes[1:])]) if size > 1 else first
+        out, args, began = np.empty((size, *self._shape)), self.objective.args, clock()
+        given = genomes if space.direct else space.records(genomes)
+        work = (
+            size * self._fastest * 1e9 if self._calls >= TRIALS and not self._has_threads() else 0
+        )
         try:
-            failure = loop(work, genomes, bounds, args, monitor.sign, costs, threads=threads)
+            failure = self._loop(work, given, space.limits, args, out, threads=self.threads)
         except TypingError:
-            score = function(space.decode(genomes[0]), *args)  # a direct call has a clearer error
-            if not np.isscalar(score) or np.iscomplexobj(score):
+            score = self.objective.func(space.records(genomes)[0], *args)  # has a clearer error
+            if not self._shape and (not np.isscalar(score) or np.iscomplexobj(score)):
                 raise TypeError(
                     f"an @njit function must return one real number, not {score!r:.80}"
                 ) from None
             raise
-        if failure:
-            objective(space.decode(genomes[failure - 1]))  # raises it again, where Python sees it
-            raise RuntimeError(f"{function.__name__} raised an exception, but not when tried again")
-        seconds = clock() - began + 1e-9
-        calls += 1
-        if seconds < fastest * size:
-            fastest = seconds / size
-        batch = threads * (1 + int(BATCH_SECONDS * size / seconds) // threads)
+        if failure:  # make it fail again, where Python sees it
+            joined(np.concatenate, [out, self._in_python(genomes[failure - 1 : failure])])
+            name = self.objective.func.__name__
+            raise RuntimeError(f"{name} raised an exception, but not when tried again")
+        self._calls += 1
+        if (seconds := clock() - began) < self._fastest * size:
+            self._fastest = seconds / size
+        return out
 
-    def evaluate(genomes: np.ndarray, costs: np.ndarray) -> int:
-        size = len(costs)
-        if batch >= size:
-            evaluate_batch(genomes, costs)
-            return size
-        costs[:] = math.nan
-        done = 0
-        while done < size and not (done and monitor.stopped()):
-            rows = slice(done, done := min(size, done + min(batch, max(threads, 8 * done))))
-            evaluate_batch(genomes[rows], costs[rows])
-        return done
-
-    return evaluate
+    def _in_python(self, genomes: np.ndarray) -> np.ndarray:
+        return tabulate([self.objective], self.space, genomes)[0]

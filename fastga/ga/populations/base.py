@@ -22,6 +22,8 @@ class Population:
     """The number of generations without improvement after which the population has stalled."""
     interval = 0
     """The number of generations between two calls of `review`; 0 for none."""
+    converges = True
+    """Whether costs that have become alike show that the population has finished."""
 
     def __init__(self, space: Space, parents: np.ndarray) -> None:
         self.space = space
@@ -29,6 +31,12 @@ class Population:
         self.parents, self.children = parents, np.empty_like(parents)
         self.all_costs = np.empty(2 * self.size)
         self.child_costs, self.costs = self.all_costs[: self.size], self.all_costs[self.size :]
+        # With constraints or several objectives, the costs above are ranks. The ranking then keeps
+        # here a row of violations and a row for each objective, in the order of `all_costs`.
+        self.values = np.empty((0, 2 * self.size))
+
+    def inherit(self, earlier: "Population", rng: np.random.Generator) -> None:
+        """Take what is of use from the population that this one replaces. `children` is filled."""
 
     def initialise(self) -> None:
         """Make the children the first parents."""

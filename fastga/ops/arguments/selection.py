@@ -28,6 +28,27 @@ def as_costs(fitness: ArrayLike, minimize: bool) -> np.ndarray:
 
 
 @jitable_check
+def as_objectives(objectives: ArrayLike) -> np.ndarray:
+    """Scores with a row for each individual, as float64 with a row for each objective."""
+    scores = as_numbers("objectives", objectives)
+    if scores.ndim != 2 or not scores.shape[1]:
+        raise BadArgument("objectives must have shape (size, m) with m > 0, not {}", scores.shape)
+    values = cast(scores.T, np.float64)
+    if first_outside(values, -np.inf, np.inf) >= 0:
+        raise ValueError("objectives must not hold NaN")
+    return values
+
+
+@jitable_check
+def as_ranks(values: ArrayLike, size: int) -> np.ndarray:
+    ranks = as_integers("ranks", values)
+    if ranks.shape != (size,):
+        raise BadArgument("ranks must have shape ({},), not {}", size, ranks.shape)
+    check_within("ranks", ranks, 0, size - 1)
+    return cast(ranks, np.int64)
+
+
+@jitable_check
 def as_draws(values: ArrayLike) -> np.ndarray:
     draws = cast(as_numbers("draws", values), np.float64)
     if first_outside(draws, 0.0, _BELOW_ONE) >= 0:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastga.ga.populations.base import Population
 from fastga.ga.populations.cma_es import kernels
-from fastga.ga.spaces import Space
+from fastga.ga.spaces import WHOLE, Space
 
 # Sigma is measured in half-widths of the box. `python -m benchmarks.ga bbob` tests these numbers.
 PARENTS = 0.4  # the share of children in the mean; fewer converge sooner, and explore less
@@ -15,6 +15,7 @@ FIRST_SIGMA = 0.2  # a larger one explores for longer
 MAX_INTERVAL = 8  # generations between two factorisations, which cost n³
 MAX_DRIFT = 0.3  # the share of the covariance that may be replaced between two factorisations
 MAX_SIGMA = 1e3  # with longer steps the folded samples are uniform
+MIN_WHOLE_STEP = 0.2  # the least deviation of a whole variable (Marty, Hansen and others 2024)
 
 
 class CmaPopulation(Population):
@@ -33,6 +34,9 @@ class CmaPopulation(Population):
         points = self.children if n == space.n else np.empty((size, n))
         bounds, centre = space.limits.take(self._free, axis=1), (self.vectors, self.sigma)
         self._least = 2 * np.max(space.resolution) / np.ptp(bounds, axis=0).max()
+        self._whole = np.flatnonzero(space.kinds[self._free] == WHOLE)
+        least_step = min(MIN_WHOLE_STEP, rates[kernels.MU_EFF] / n)
+        self._least_whole = 2 * least_step / np.ptp(bounds, axis=0)[self._whole]
         self.steps = [partial(kernels.breed, *centre, self.factor, bounds, z, y, points)]
         children, costs, free = self.children, self.child_costs, self._free
 
@@ -60,6 +64,9 @@ class CmaPopulation(Population):
             self.vectors[kernels.MEAN], self.sigma[0] = places[0], spread
 
     def review(self) -> bool:
+        if len(whole := self._whole):  # or all children would round to the same numbers
+            least = (self._least_whole / self.sigma[0]) ** 2
+            self.covariance[whole, whole] = np.maximum(self.covariance[whole, whole], least)
         regular = kernels.factorise(self.vectors, self.sigma, self.covariance, self.factor)
         step = self.sigma[0] * math.sqrt(len(self._free))
         if step < 1e-16:  # lost in rounding, unless the mean is near 0

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from fastga.ga.populations.base import Population
+from fastga.ga.populations.relaxed import redrawing
 from fastga.ga.populations.shade import kernels
 from fastga.ga.spaces import Space
 
@@ -36,6 +37,7 @@ class ShadePopulation(Population):
         workspace = np.empty((2, room)), np.empty((3, room), np.int64)
         given = self.pool, self.costs, leaders, *learned, self.basis, space.limits
         self.steps = [partial(kernels.breed, *given, *workspace, settings, self.children)]
+        self.steps += redrawing(space, self.children)
         self.survive = partial(
             kernels.survive, self.pool, self.children, self.all_costs, settings, *learned
         )

@@ -1,0 +1,1 @@
+"""Breeding for several objectives on reals and integers, by a mixture of operators."""

@@ -1,0 +1,1 @@
+"""How a generation is put in order: by score, by feasibility or by dominance."""
