@@ -111,6 +111,8 @@ def asymmetric(options):
 
 
 def gap(name, bound):
+    if not name.startswith("uniform") and bound > instances.best_length(name) + (name == "d657"):
+        raise ValueError(f"{name}: the bound {bound} is above the best known length")
     return f"{100 * (instances.best_length(name) / bound - 1):.3f}"
 
 

@@ -1,5 +1,6 @@
 """A bound is never above the optimum, and a proof ends at it, whatever tour it starts from."""
 
+import csv
 import itertools
 import math
 
@@ -15,6 +16,7 @@ from fastga.run import Monitor
 from fastga.tsp.bounds import params, separation
 from fastga.tsp.bounds.cuts import NO_CUTS
 from fastga.tsp.bounds.lp import Relaxation
+from fastga.tsp.bounds.model import Model
 from fastga.tsp.bounds.proof import Proof
 from fastga.tsp.exact import optimal_tour
 from fastga.tsp.incumbent import Incumbent
@@ -99,6 +101,17 @@ def test_structured_costs_against_a_milp(family):
     assert_proves(problem, np.arange(24), by_milp(problem))
 
 
+@pytest.mark.parametrize("closed", [True, False])
+def test_cities_at_one_point_are_one_node_and_all_in_the_tour(closed):
+    rng = np.random.default_rng(0)
+    points, tour = rng.random((16, 2)).repeat(3, axis=0), rng.permutation(48)
+    route = route_along(tour, rng, closed, True, True, 3)
+    problem = fastga.Problem(points, **route)
+    assert Model(problem, tour).n < 30
+    unmerged = fastga.solve(problem.tabulated(), prove=True)
+    assert_proves(problem, tour, unmerged.length * (1 + 1e-14))
+
+
 def test_an_lp_that_lies_cannot_raise_a_bound(monkeypatch):
     rng, honest = np.random.default_rng(0), Relaxation._translate
     problem = fastga.Problem(rng.integers(1000, size=(60, 2)), metric="EUC_2D")
@@ -164,6 +177,16 @@ def test_catalogued_optima_are_reached_from_a_descent(name, instances):
     problem = fastga.read(datasets.path(name))
     start = fastga.solve(problem, generations=0, seed=0).tour
     assert_proves(problem, start, datasets.best_length(name))
+
+
+def test_no_catalogued_optimum_is_below_its_bound(instances):
+    """Larger instances and proofs are for `benchmarks.bounds`, which checks them likewise."""
+    with (instances / "catalog.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if int(row["cities"]) <= 1100]
+    for row in filter(lambda row: row["best_length"], rows):
+        bound = fastga.lower_bound(instances / row["file"])
+        assert 0.8 * float(row["best_length"]) < bound <= float(row["best_length"]), row["name"]
+    assert len(rows) > 100
 
 
 def test_the_default_is_the_subtour_bound(instances):

@@ -116,7 +116,7 @@ def _choose_set(lp: Relaxation, cutoff: int) -> Cuts:
 
     sets = single_sets(lp.cuts.bounds, lp.cuts.nodes)
     off = np.abs(crossings(lp.support(), sets) - 3)
-    distinct = np.unique(sets.marks(), return_index=True)[1]
+    distinct = sets.distinct()
     distinct = distinct[(off[distinct] < 0.9) & (np.diff(sets.bounds)[distinct] > 2)]
     trials = join(
         pairs, sets.take(distinct[off[distinct].argsort(kind="stable")[: params.TRIAL_SETS]])

@@ -1,5 +1,7 @@
 """Find violated combs (Grötschel and Padberg 1979), from new handles and from known combs."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
 from fastga.jit import helper, kernel
@@ -21,48 +23,60 @@ from fastga.tsp.engine.arrays import Longs
 
 
 def find_combs(
-    support: Network, known: Cuts, in_region: bool, shrinkings: int, rng: np.random.Generator
+    support: Network,
+    known: Cuts,
+    in_region: bool,
+    rng: np.random.Generator,
+    stopped: Callable[[], bool],
 ) -> Cuts:
-    """Handles are sought in so many `shrinkings`, of which all but the first are random."""
+    """Handles are sought in the safely shrunk graph, and in random further shrinkings of it."""
     n = len(support.first) - 1
     shrunk = shrink(support, np.full(n, np.inf))
-    m, starts = len(shrunk.leader), [known]
-    for attempt in range(shrinkings):
-        merges = rng.random(m) < (rng.uniform(*params.MERGED_SHARES) if attempt else 0)
-        needed = np.where(merges, rng.uniform(params.LIGHTEST_MERGED, 1 - ZERO, m), np.inf)
-        starts.append(_handles(shrink(shrunk.network, needed), shrunk, rng))
-    begun = join(*starts)
-    begun = begun.take(np.unique(begun.marks(), return_index=True)[1])
-    writer, comb, space = (
-        new_writer(n, in_region),
-        new_comb(shrunk.network),
-        np.empty((3, n + 2), np.int64),
-    )
+    m = len(shrunk.leader)
+    same, parts = np.arange(m), [known]
+    for attempt in range(params.SHRINKINGS):
+        coarse = Shrunk(shrunk.network, same, same)
+        if attempt:
+            merges = rng.random(m) < rng.uniform(*params.MERGED_SHARES)
+            needed = np.where(merges, rng.uniform(params.LIGHTEST_MERGED, 1 - ZERO, m), np.inf)
+            coarse = shrink(shrunk.network, needed)
+        handles = _handles(coarse, rng, stopped)
+        parts.append(handles._replace(nodes=shrunk.leader[handles.nodes].astype(np.int32)))
+    starts = join(*parts)
+    writer, comb = new_writer(n, in_region), new_comb(shrunk.network)
     effort = params.TOOTH_NODES, params.TIGHTENED_SLACK, params.TIGHTENING_PATIENCE
-    _complete_each(support, shrunk, begun, comb, effort, writer, space)
+    space = np.empty((3, n + 2), np.int64)
+    for chosen in _steps(starts.distinct(), m, stopped):
+        _complete_each(support, shrunk, starts, chosen, comb, effort, writer, space)
     return writer.written()
 
 
-def _handles(coarse: Shrunk, shrunk: Shrunk, rng: np.random.Generator) -> Cuts:
-    """The sets that could be handles of blossoms in a further shrinking, by their groups' leaders.
+def _steps(jobs: Longs, nodes: int, stopped: Callable[[], bool]) -> Iterator[Longs]:
+    """Runs of jobs that each read so many nodes, until stopped."""
+    size = 1 + params.COMB_STEP // nodes
+    return (jobs[i : i + size] for i in range(0, len(jobs), size) if not stopped())
+
+
+def _handles(coarse: Shrunk, rng: np.random.Generator, stopped: Callable[[], bool]) -> Cuts:
+    """The sets that could be handles of blossoms in a shrunk graph, by the nodes before that.
 
     An edge counts for the less of x and 1 - x, and a violated blossom's handle is left by less than
     1 (Letchford, Reinelt and Theis 2008).
     """
-    x, m = coarse.network.weight, len(coarse.leader)
+    x, m, n = coarse.network.weight, len(coarse.leader), len(coarse.group)
     network = coarse.network._replace(weight=np.minimum(x, np.abs(1 - x)))
-    order, writer = rng.permutation(m), new_writer(len(shrunk.leader), False)
-    space = np.full(m, order[0]), np.empty(len(shrunk.leader), np.int64)
-    _cut_tree(network, new_flow(network), order, coarse.group, params.HANDLE_BORDER, writer, *space)
-    found = writer.written()
-    return found._replace(nodes=shrunk.leader[found.nodes].astype(np.int32))
+    order, writer, flow = rng.permutation(m), new_writer(n, False), new_flow(network)
+    space = np.full(m, order[0]), np.empty(n, np.int64)
+    for sources in _steps(order[1:], m, stopped):
+        _cut_tree(network, flow, sources, coarse.group, params.HANDLE_BORDER, writer, *space)
+    return writer.written()
 
 
 @kernel
 def _cut_tree(
     network: Network,
     flow: Flow,
-    order: Longs,
+    sources: Longs,
     group: Longs,
     limit: float,
     writer: Writer,
@@ -70,8 +84,8 @@ def _cut_tree(
     members: Longs,
 ) -> None:
     """Write the cuts below `limit` that Gusfield's method (1990) meets, as members of groups."""
-    for i in range(1, len(order)):
-        source, sink = order[i], parent[order[i]]
+    for source in sources:
+        sink = parent[source]
         for arc in range(len(flow.room)):
             flow.room[arc] = network.weight[arc]
         flow.is_sink[sink] = True
@@ -146,13 +160,14 @@ def _complete_each(
     support: Network,
     shrunk: Shrunk,
     starts: Cuts,
+    chosen: Longs,
     comb: Comb,
     effort: tuple[int, float, int],
     writer: Writer,
     space: Longs,
 ) -> None:
     network, (tooth_nodes, most_slack, patience) = shrunk.network, effort
-    for c in range(len(starts.rhs)):
+    for c in chosen:
         teeth = add_teeth(network, comb, _load(shrunk, starts, c, comb), tooth_nodes)
         if teeth < 3:
             continue

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fastga.jit import helper, kernel
-from fastga.tsp.bounds.network import Network
+from fastga.tsp.bounds.network import NOUGHT, Network
 from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs
 
 SUBTOUR, AT_MOST_TWICE, AT_LEAST_FOUR = 2, -2, 4
@@ -44,11 +44,11 @@ class Cuts(NamedTuple):
     def is_branch(self) -> Flags:
         return (self.rhs == AT_MOST_TWICE) | (self.rhs == AT_LEAST_FOUR)
 
-    def marks(self) -> Longs:
-        """A hash of each cut, whatever the order of its sets and their nodes."""
+    def distinct(self) -> Longs:
+        """The first of each cut, by a hash that ignores the order of its sets and their nodes."""
         marks = np.zeros(len(self.rhs), np.int64)
         _hash(self, marks)
-        return marks
+        return np.unique(marks, return_index=True)[1]
 
 
 def lengths(bounds: Longs) -> Longs:
@@ -95,7 +95,7 @@ def _hash(cuts: Cuts, marks: Longs) -> None:
         for s in range(cuts.sets[c], cuts.sets[c + 1]):
             total = 0
             for i in range(cuts.bounds[s], cuts.bounds[s + 1]):
-                total += _mix(cuts.nodes[i])
+                total += _mix(NOUGHT + cuts.nodes[i])
             marks[c] += _mix(total)
 
 

@@ -47,7 +47,7 @@ class Relaxation:
     def __init__(
         self, base: Longs, start: Snapshot, stopped: Callable[[], bool], in_region: bool = False
     ) -> None:
-        self.base, self.n, self.in_region = base, len(base), in_region
+        self.base, self.n, self.in_region, self.stopped = base, len(base), in_region, stopped
         self.edges, self.cuts = start.edges.take(np.empty(0, np.int64)), NO_CUTS
         self.x, self.value = np.empty(0), 0.0
         self._offset, self._idle = 2 * exact_sum(base), np.empty(0, np.int64)

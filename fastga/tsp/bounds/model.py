@@ -1,7 +1,7 @@
 """A problem as a symmetric cycle with integer costs that never exceed the user's, once scaled.
 
-It is made from the problem itself, not from the search's reduction: nothing is merged, so each
-route is a cycle here. Nodes are numbered along a tour, so most sets are a few runs of numbers.
+It is made from the problem itself, not from the search's reduction, so that no route is shorter
+than its cycle here. Nodes are numbered along a tour, so most sets are a few runs of numbers.
 """
 
 import math
@@ -15,6 +15,7 @@ from fastga.limits import MAX_EXACT
 from fastga.metrics import METRICS, Norm, Rounding, distance, embed, embedded_distance
 from fastga.problem import Problem
 from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs
+from fastga.tsp.reduction import find_stops
 from fastga.tsp.reduction.routes import has_dummy, orient, required_edges
 
 TOLERANCE = 1e-9  # of a proof, as a share of the sum of the legs' sizes, if costs are not whole
@@ -152,8 +153,10 @@ class Model:
 
     def __init__(self, problem: Problem, tour: Ints) -> None:
         self.problem, self.units, n = problem, Units(problem, tour), len(problem)
+        self._twin = _twins(problem)
         city = np.append(np.full(int(has_dummy(problem)), n), tour).astype(np.int64)
-        place, ties = city.argsort(), required_edges(problem)
+        city = city[self._twin[city] == city]
+        place, ties = self._places(city), required_edges(problem)
         if problem.symmetric:
             required = place[ties]
         else:
@@ -184,6 +187,12 @@ class Model:
         if not (problem.closed or has_dummy(problem)):  # from the path's end back to its start
             self.tour.cost[places[len(given)]] = 0
 
+    def _places(self, cities: Longs) -> Longs:
+        """Where each city, or else its twin, is among these."""
+        place = np.empty_like(self._twin)
+        place[cities] = np.arange(len(cities))
+        return place[self._twin]
+
     def _keys(self, ends: Longs) -> Longs:
         return np.minimum(*ends.T) * self.n + np.maximum(*ends.T)
 
@@ -200,7 +209,28 @@ class Model:
         city = self.tariff.city[cycle]
         if self.tariff.directed:
             city = city[1::2] if cycle[1] == 1 else city[:0:-2]
-        return orient(self.problem, city.astype(np.int32))
+        return orient(self.problem, self._places(city).argsort(kind="stable").astype(np.int32))
+
+
+def _twins(problem: Problem) -> Longs:
+    """The city that stands for each: one for all free cities at a point, if that loses nothing.
+
+    That rests on the triangle inequality, which rounded metrics break. So does the haversine
+    formula, by more than the margin, near opposite points of the globe.
+    """
+    twin = np.arange(len(problem) + has_dummy(problem))
+    if problem.points is None or problem.metric is None:
+        return twin
+    norm, rounding = METRICS[problem.metric]
+    if rounding != Rounding.NONE or (
+        norm == Norm.HAVERSINE
+        and np.linalg.norm(np.ptp(embed(problem.points, problem.metric).points, axis=0)) > 1.9
+    ):
+        return twin
+    cities, bounds, two_ended, _ = find_stops(problem)
+    sizes = np.diff(bounds)
+    twin[cities] = np.where(two_ended.repeat(sizes), cities, cities[bounds[:-1]].repeat(sizes))
+    return twin
 
 
 def _space(points: Floats, metric: str) -> Space:

@@ -24,6 +24,7 @@ SEARCH_SECONDS: Final = 1e-3  # for each city: a generous guess at what the defa
 GRACE_SECONDS: Final = 0.025, 1e-5  # in all and for each node: a first bound against lateness
 REPORT_SECONDS: Final = 0.05  # between calls of a callback: answering it against its cost
 PRICING_STEP: Final = 2_000_000  # edges in one call of a kernel: overhead against answering a limit
+COMB_STEP: Final = 300_000  # handles times nodes in one call: likewise
 MAX_TABULATED: Final = 10_000  # stops with lazy costs: their matrix takes 0.8 GB
 FINER: Final = 256  # a model with a scale so many times finer is worth a new start
 
@@ -43,9 +44,11 @@ RETRY_GAP: Final = 0.7  # of the gap at the last try: likewise
 
 LEAST_VIOLATION: Final = 1e-3  # the last of the bound against rounds that gain nothing
 NESTED_SUBTOURS: Final = 4  # around a node, from one pass: fewer rounds against a dense LP
-ROUND_COMBS: Final = 20, 0.15  # in all and for each node: likewise
+NESTED_NODES: Final = 16_000  # that times the nodes, at least: a small LP can afford more
+ROUND_COMBS: Final = 30, 0.06  # in all and for each node: likewise
 SIZE_POWER: Final = 0.25  # of a comb's size, which divides its violation: strong against sparse
-IDLE_SOLVES: Final = 5, 3  # before a cut leaves, without combs and with: its return against size
+IDLE_SOLVES: Final = 5, 2  # before a cut leaves, without combs and with: its return against size
+PLATEAU_ROUNDS: Final = 10  # with no gain add one to that, so that cuts cannot come and go for ever
 POOL_NODES: Final = 600  # in all the sets of a pool, for each node: cuts reused against its scan
 POOL_STARTS: Final = 0.1  # pooled combs to tighten, for each node: cuts found against time
 SHRINKINGS: Final = 2  # to look for handles in: likewise

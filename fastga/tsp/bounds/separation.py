@@ -4,9 +4,9 @@ import numpy as np
 
 from fastga.tsp.bounds import params
 from fastga.tsp.bounds.combs import find_combs
-from fastga.tsp.bounds.cuts import NO_CUTS, SUBTOUR, Cuts, crossings, join
-from fastga.tsp.bounds.lp import Relaxation
-from fastga.tsp.bounds.network import Network
+from fastga.tsp.bounds.cuts import AT_LEAST_FOUR, NO_CUTS, SUBTOUR, Cuts, crossings, join
+from fastga.tsp.bounds.lp import UNIT, Relaxation
+from fastga.tsp.bounds.network import ZERO, Network
 from fastga.tsp.bounds.subtours import find_subtours
 from fastga.tsp.engine.arrays import Floats
 
@@ -14,7 +14,7 @@ from fastga.tsp.engine.arrays import Floats
 def pooled(n: int, *parts: Cuts) -> Cuts:
     """The distinct cuts that hold for all tours, as many of the first as a pool has room for."""
     cuts = join(*parts)
-    first = np.sort(np.unique(cuts.marks(), return_index=True)[1])
+    first = np.sort(cuts.distinct())
     first = first[~cuts.is_branch()[first]]
     sizes = cuts.bounds[cuts.sets[first + 1]] - cuts.bounds[cuts.sets[first]]
     return cuts.take(first[sizes.cumsum() <= params.POOL_NODES * n])
@@ -30,6 +30,7 @@ class Separator:
     def __init__(self, lp: Relaxation, pool: Cuts, seed: int, combs: bool = True) -> None:
         self.lp, self.pool, self.combs = lp, pool, combs
         self.dropped, self._rng = NO_CUTS, np.random.default_rng(seed)
+        self._value, self._plateau = -np.inf, 0
 
     def add_cuts(self) -> bool:
         """Returns whether any cut was violated."""
@@ -37,16 +38,19 @@ class Separator:
         found = [find_subtours(support, lp.in_region)]
         if self.combs:
             known = [lp.cuts]
-            for pool in (self.dropped, self.pool):
+            for pool in (pool for pool in (self.dropped, self.pool) if len(pool.rhs)):
                 slack = slacks(support, pool)
                 found.append(pool.where(slack < -params.LEAST_VIOLATION))
                 known.append(pool.take(slack.argsort()[: int(params.POOL_STARTS * lp.n)]))
             starts = join(*known)
-            starts = starts.where(starts.rhs > 4)
-            found.append(find_combs(support, starts, lp.in_region, params.SHRINKINGS, self._rng))
+            starts = starts.where(starts.rhs > AT_LEAST_FOUR)
+            found.append(find_combs(support, starts, lp.in_region, self._rng, lp.stopped))
         cuts = self._best(support, join(*found))
         if len(cuts.rhs):
-            gone = lp.drop_idle_cuts(params.IDLE_SOLVES[self.combs])
+            level = abs(lp.value - self._value) < ZERO * UNIT * lp.n
+            self._value, self._plateau = lp.value, (self._plateau + 1) * level
+            patience = params.IDLE_SOLVES[self.combs] + self._plateau // params.PLATEAU_ROUNDS
+            gone = lp.drop_idle_cuts(patience)
             if self.combs and len(gone.rhs):
                 self.dropped = pooled(lp.n, gone, self.dropped)
             lp.add_cuts(cuts)
@@ -54,7 +58,7 @@ class Separator:
 
     def _best(self, support: Network, cuts: Cuts) -> Cuts:
         slack, sizes = slacks(support, cuts), np.diff(cuts.bounds[cuts.sets])
-        distinct = np.unique(cuts.marks(), return_index=True)[1]
+        distinct = cuts.distinct()
         distinct = distinct[slack[distinct] < -params.LEAST_VIOLATION / 2]
         order = distinct[(slack / sizes**params.SIZE_POWER)[distinct].argsort(kind="stable")]
         is_comb = cuts.rhs[order] != SUBTOUR

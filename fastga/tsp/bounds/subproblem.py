@@ -45,6 +45,7 @@ class Subproblem:
         self.lp.add_cuts(node.branch)
         self.separator = Separator(self.lp, setting.pool, seed, combs)
         self.duals: Duals | None = None
+        """Of the LP's last optimum."""
         self.cycle: Longs | None = None
         """The LP's optimum, if that is a cycle."""
         self.fractional = False

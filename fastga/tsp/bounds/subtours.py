@@ -22,11 +22,10 @@ def find_subtours(support: Network, in_region: bool) -> Cuts:
     """Violated subtour cuts: at least one, if there are any."""
     n = len(support.first) - 1
     writer, order, depth = new_writer(n, in_region), np.arange(n), np.zeros((2, n), np.int64)
-    _cut_off_each(support, new_flow(support), order, params.NESTED_SUBTOURS, depth[0], writer)
+    deepest = max(params.NESTED_SUBTOURS, params.NESTED_NODES // n)
+    _cut_off_each(support, new_flow(support), order, deepest, depth[0], writer)
     if writer.used[0]:  # the other way round gives other sets, and so saves rounds
-        _cut_off_each(
-            support, new_flow(support), -order % n, params.NESTED_SUBTOURS, depth[1], writer
-        )
+        _cut_off_each(support, new_flow(support), -order % n, deepest, depth[1], writer)
     return writer.written()
 
 
