@@ -173,9 +173,11 @@ class Relaxation:
         highs, first = self._highs, self.n + len(self.cuts.rhs)
         self.add_cuts(sets)  # as subtour cuts, which hold already
         shifts = _shifts(self.cuts)[first - self.n :].tolist()
-        basis, values = highs.getBasis(), np.empty((len(shifts), 2))
+        basis, values = highs.getBasis(), np.zeros((len(shifts), 2))
         highs.setOptionValue("simplex_iteration_limit", params.TRIAL_ITERATIONS)
         for i, shift in enumerate(shifts):
+            if self.stopped():
+                break
             for side, (low, high) in enumerate(((-np.inf, 2), (4, np.inf))):
                 highs.changeRowBounds(first + i, low - shift, high - shift)
                 highs.setBasis(basis)

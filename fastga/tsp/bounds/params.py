@@ -21,7 +21,7 @@ class Pass(NamedTuple):
 SEARCH_SHARE: Final = 0.5  # of a limit, at most: a short tour against time for the proof
 TOUR_SHARE: Final = 0.2  # the same for `lower_bound`, whose tour only prunes branches
 SEARCH_SECONDS: Final = 1e-3  # for each city: a generous guess at what the default search takes
-GRACE_SECONDS: Final = 0.025, 1e-5  # in all and for each node: a first bound against lateness
+GRACE_SECONDS: Final = 0.1, 4e-5  # in all and for each node: a first bound against lateness
 REPORT_SECONDS: Final = 0.05  # between calls of a callback: answering it against its cost
 PRICING_STEP: Final = 2_000_000  # edges in one call of a kernel: overhead against answering a limit
 COMB_STEP: Final = 300_000  # handles times nodes in one call: likewise
