@@ -14,9 +14,12 @@ from fastga.jit.threads import Team
 from fastga.metrics import METRICS, dimensions
 from fastga.run import Monitor
 from fastga.tsp.bounds import params, separation
-from fastga.tsp.bounds.cuts import NO_CUTS
+from fastga.tsp.bounds.cuts import NO_CUTS, single_sets
+from fastga.tsp.bounds.duals import Duals
 from fastga.tsp.bounds.lp import Relaxation
 from fastga.tsp.bounds.model import Model
+from fastga.tsp.bounds.network import new_network
+from fastga.tsp.bounds.pricing import NO_LIMIT, Pricer
 from fastga.tsp.bounds.proof import Proof
 from fastga.tsp.exact import optimal_tour
 from fastga.tsp.incumbent import Incumbent
@@ -110,6 +113,29 @@ def test_cities_at_one_point_are_one_node_and_all_in_the_tour(closed):
     assert Model(problem, tour).n < 30
     unmerged = fastga.solve(problem.tabulated(), prove=True)
     assert_proves(problem, tour, unmerged.length * (1 + 1e-14))
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_pricing_finds_what_a_scan_of_all_edges_finds(metric):
+    rng = np.random.default_rng(0)
+    points = rng.uniform(-89, 89, (150, dimensions(metric) or 3))
+    points[:50] = points[50] + points[:50] / 1e4 * (points[:50] * points[50] < 0)
+    problem = fastga.Problem(points, metric=metric, closed=False)
+    model = Model(problem, fastga.solve(problem, generations=0, seed=0).tour)
+    n, size = model.n, int(np.median(model.tour.cost))
+    member = rng.random((12, n)) < rng.random((12, 1))
+    bounds = np.append(0, member.sum(axis=1).cumsum())
+    cuts = single_sets(bounds, member.nonzero()[1].astype(np.int32))
+    duals = Duals(rng.integers(-size, size, n), cuts, rng.integers(-size // 4, size // 4, 12))
+    every = model.edges(np.argwhere(np.tri(n, k=-1)))
+    a, b = every.ends.T
+    reduced = np.full((n, n), NO_LIMIT)
+    charges = duals.nodes[a] + duals.nodes[b] + duals.values @ (member[:, a] != member[:, b])
+    reduced[a, b] = reduced[b, a] = every.cost - charges
+    a, b = model.tour.ends.T
+    reduced[a, b] = reduced[b, a] = NO_LIMIT
+    offers = Pricer(model).cheapest(duals, new_network(n, model.tour.ends), 4, size, bool)
+    assert np.array_equal(offers.reduced, np.sort(reduced)[:, :4].clip(max=size))
 
 
 def test_an_lp_that_lies_cannot_raise_a_bound(monkeypatch):
