@@ -59,10 +59,8 @@ FIRST_ROUND_MEMBERS: Final = 250, 8
 FIRST_ROUND_SHARE: Final = 1 / 8  # of the default population, with no limit: likewise
 WHOLE_MEMBERS: Final = 24  # from here, no regions: far-reaching changes against twice the time
 WHOLE_NODES: Final = 200_000  # at most, without regions: likewise, and against long steps
-# Of a round's time, at most, above so many nodes. Crossing with an earlier round's elite is cheap,
-# so it makes evolution seem so too: members against generations.
-LARGE_SEEDING_SHARE: Final = 0.22
-LARGE_NODES: Final = 26_000
+LARGE_CROSSING: Final = 0.035  # its least cost, in new members: members against generations
+LARGE_NODES: Final = 26_000  # above which that holds
 GROUPED_POINTS: Final = 8000  # from here, members get a long-edge subproblem: clusters against time
 CELL_NODES: Final = 6500, 26_000  # least and most: staying in cache against fixed borders
 CELL_MEMBERS: Final = 75  # with time for more members, cells grow in proportion instead

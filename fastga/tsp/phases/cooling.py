@@ -17,8 +17,8 @@ from fastga.tsp.params import (
     ELITE_INTERVAL,
     FEEDBACK,
     JOIN_REACH,
+    LARGE_CROSSING,
     LARGE_NODES,
-    LARGE_SEEDING_SHARE,
     MEMBERS_PER_PATIENCE,
     PATIENCE,
     SEEDING_SHARES,
@@ -86,9 +86,10 @@ class Cooling:
             return min(left, ELITE_INTERVAL if self.seeding_seconds < most * seconds else 0)
         seed = self.seeding_seconds / self.seeded
         crossings = min(CROSSINGS_TO_CONVERGE, 1.2 * self.seeded)  # few members converge sooner
-        evolve = crossings * self.crossing_seconds / self.timed_crossings / threads
-        share = min(max(seed / (seed + evolve), least), most)
-        share = min(share, LARGE_SEEDING_SHARE) if self.nodes > LARGE_NODES else share
+        crossing = self.crossing_seconds / self.timed_crossings / threads
+        if self.nodes > LARGE_NODES:  # an earlier round's elite gains little, so it crosses fast
+            crossing = max(crossing, LARGE_CROSSING * seed)
+        share = min(max(seed / (seed + crossings * crossing), least), most)
         return min(left, max(0, 2 * round((share * seconds / seed - self.seeded) / 2)))
 
     @property
