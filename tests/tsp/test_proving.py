@@ -16,7 +16,7 @@ import fastga
 from fastga.cli import main
 from fastga.compat.python_tsp import exact
 from fastga.tsp.result import verdict
-from tests.tsp.oracles import by_milp, euclidean_matrix, length_of
+from tests.tsp.oracles import by_milp, euclidean_matrix, legs_of, length_of
 
 POINTS = np.random.default_rng(3).random((120, 2))
 MANY = np.random.default_rng(0).random((3000, 2))
@@ -178,6 +178,14 @@ def test_every_kind_of_cost(kind):
     assert result.bound <= fastga.solve(problem, seed=1).length
     for time_limit in (None, 0):
         assert fastga.lower_bound(problem, time_limit=time_limit) <= result.length
+
+
+def test_a_fixed_edge_keeps_its_direction_if_only_the_stops_are_symmetric():
+    roads = np.zeros((21, 21))
+    roads[:20, :20], roads[0, 20], roads[20, 0] = euclidean_matrix(POINTS[:20]), 1, 2
+    for edges in ([(1, 2), (3, 4)], [(1, 2), (4, 3)]):
+        problem = fastga.Problem.from_graph(csr_array(roads), np.arange(20), fixed_edges=edges)
+        assert set(edges) <= set(legs_of(fastga.solve(problem, prove=True, seed=0).tour))
 
 
 def test_too_many_lazy_costs_are_refused_at_once():

@@ -106,7 +106,9 @@ def _with_all_costs(problem: Problem, monitor: Monitor, until: float) -> Problem
     if matrix is None:
         monitor.bound = -math.inf if costs.negative else 0
         return None
-    return problem.priced(MatrixCosts(matrix, "free", monitor.threads))
+    return problem.priced(
+        MatrixCosts(matrix, "free", monitor.threads, directed=not costs.symmetric)
+    )
 
 
 def _default_search_fits(problem: Problem, seconds: float) -> bool:
