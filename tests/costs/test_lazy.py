@@ -150,6 +150,24 @@ def test_a_function_too_slow_for_the_limit_gets_the_tour_of_its_points():
     assert problem.length(scout.rough_order(99)) < 1.05 * fastga.solve(points, **QUICK).length
 
 
+def test_the_nearest_pair_between_two_clusters_of_long_vectors_is_priced():
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(N, 50)) + 30 * np.eye(50)[np.arange(N) % 2]
+    costs = Problem(points).costs
+    ledger = Ledger(costs, np.arange(N), Team(1))
+    scouts.VectorScout(ledger, costs).survey(bool, bool)
+    ledger.settle()
+    a, b, known = ledger.pairs()
+    assert known[a % 2 != b % 2].min() == pytest.approx(cdist(points[::2], points[1::2]).min())
+
+
+def test_hubs_do_not_fill_the_lists_of_neighbours():
+    points, cities = np.random.default_rng(0).normal(size=(600, 200)), np.arange(600)
+    _, chosen = nearest.nearest_pairs(points.__getitem__, cities, 10, Team(1), bool)
+    plain = cdist(points, points).argsort(axis=1)[:, 1:11]
+    assert np.bincount(chosen).max() < np.bincount(plain.ravel()).max() / 3
+
+
 def test_a_function_is_called_for_few_pairs_and_finds_the_links_between_clusters():
     points, calls = clusters(1500, 2, 15, 0.04, np.random.default_rng(0)).astype(float), []
     result = fastga.solve(points, metric=lambda a, b: calls.append(0) or straight(a, b), **QUICK)

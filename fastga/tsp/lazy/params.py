@@ -31,6 +31,7 @@ GROUP_LINKS: Final = 8  # priced from one group to another: choice against candi
 BLOCK_ROWS: Final = 1600  # at most, in a matrix product: its speed against memory and latency
 BLOCK_PRODUCTS: Final = 1e9  # multiplications in one, at most
 ROW_PRODUCTS: Final = 4e7  # for each row, over all blocks: recall against time
+LINK_PRODUCTS: Final = 1e7  # likewise for links between groups, of which a tour uses few
 QUIET_SHARE: Final = 0.001  # of the neighbours change in a sweep that was not worth its time
 UNCHOSEN_SHARE: Final = 0.02  # of the rows are nobody's neighbour if there are hubs
 
