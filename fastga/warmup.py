@@ -7,6 +7,7 @@ long ones first, and last those that use the kernels of another, to find them in
 JOBS = {
     "TSP solver": "fastga.tsp.warm:points",
     "classic TSP algorithm": "fastga.tsp.warm:classic",
+    "vehicle routing": "fastga.vrp.warm:warmup",
     "operators on tours": "fastga.ops.warm:tours",
     "tour lengths": "fastga.ops.warm:lengths",
     "operators on genes": "fastga.ops.warm:genes",
@@ -14,8 +15,7 @@ JOBS = {
     "default optimisers": "fastga.ga.warm:defaults",
     "constraints and several objectives": "fastga.ga.warm:designs",
     "adapters": "fastga.compat.warm:adapters",
+    "bounds and proofs": "fastga.tsp.bounds.warm:warmup",
     "TSP solver for matrices": "fastga.tsp.warm:matrices",
     "TSP solver for graphs and functions": "fastga.tsp.lazy.warm:warmup",
-    "bounds and proofs": "fastga.tsp.bounds.warm:warmup",
-    "vehicle routing": "fastga.vrp.warm:warmup",
 }
