@@ -4,7 +4,6 @@ import argparse
 import math
 import re
 import shutil
-import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -13,8 +12,10 @@ import numpy as np
 
 import fastga
 from benchmarks.tsp import instances
-from benchmarks.tsp.programs import peak_megabytes, scratch
+from benchmarks.tsp.programs import peak_megabytes
 from fastga import datasets
+from fastga.comparison.peers import programs
+from fastga.comparison.peers.programs import scratch
 
 SYMMETRIC = (
     "berlin52 pr76 kroA100 gr120 ch150 rat195 d198 kroA200 ts225 gr229 gil262 a280 pr299 lin318 "
@@ -47,15 +48,13 @@ def concorde(path, options, pattern, *flags, seed=1):
     """The number that it prints after `pattern`, and its seconds; NaN if it is missing or late."""
     if not shutil.which("concorde"):
         return math.nan, math.nan
+    lines = []
     with scratch() as folder:
-        command = ["concorde", "-s", str(seed), *flags, path]
-        run = {"cwd": folder, "capture_output": True, "text": True, "timeout": options.limit}
-        try:
-            done, seconds = timed(subprocess.run, command, **run)
-        except subprocess.TimeoutExpired:
-            return math.nan, math.nan
-    found = re.findall(pattern + r" *([\d.]+)", done.stdout)
-    return (float(found[-1]), seconds) if found else (math.nan, math.nan)
+        output = programs.concorde(
+            path, folder, seed, options.limit, lambda _, line: lines.append(line), flags
+        )
+    found = [] if output.killed else re.findall(pattern + r" *([\d.]+)", "".join(lines))
+    return (float(found[-1]), output.seconds) if found else (math.nan, math.nan)
 
 
 def prove(path, options, seed=1):
@@ -90,7 +89,7 @@ def proofs(options):
             paths = [folder / f"{n}-{seed}.tsp" for seed in range(options.seeds)]
             for seed, path in enumerate(paths):
                 points = np.random.default_rng([n, seed]).integers(instances.SIDE, size=(n, 2))
-                instances.write_points(path, points)
+                path.write_bytes(programs.format_points(points))
             ratios += compare_proofs(f"{n} uniform, mean of {len(paths)}", paths, options)
     if ratios:
         row(

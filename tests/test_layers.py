@@ -27,7 +27,7 @@ def imported_names(node):
     if isinstance(node, ast.Import | ast.ImportFrom):
         yield from (f"{getattr(node, 'module', '')}.{a.name}".lstrip(".") for a in node.names)
     for child in ast.iter_child_nodes(node):
-        is_plot = isinstance(node, ast.ClassDef) and getattr(child, "name", "") == "plot"
+        is_plot = isinstance(node, ast.ClassDef) and getattr(child, "name", "")[:4] == "plot"
         yield from (n for n in imported_names(child) if not (is_plot and n == "fastga.plot"))
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import fastga
 from benchmarks.tsp import instances
 from benchmarks.tsp.libraries import warm_up
-from benchmarks.tsp.programs import lkh_command, scratch
 from benchmarks.tsp.results import Outcome
+from fastga.comparison.peers import libraries
+from fastga.comparison.peers.programs import format_points, lkh_command, scratch
 from fastga.io import read_tour
 from fastga.tsp.inputs import as_problem
 
@@ -39,13 +40,9 @@ def solve_many(run, most=None, **options):
 
 
 def fast_tsp(run, seconds):
-    from fast_tsp import find_tour
-
     problems = _problems(run, SAMPLE)
-    matrices = [instances.matrix(problem).tolist() for problem in problems]
-    began = time.perf_counter()
-    tours = [find_tour(rows, seconds) for rows in matrices]
-    return _outcome(problems, tours, time.perf_counter() - began)
+    runs = [libraries.fast_tsp(instances.matrix(problem), seconds, 1) for problem in problems]
+    return _outcome(problems, [tour for tour, _ in runs], sum(seconds for _, seconds in runs))
 
 
 def lkh(run, candidates, trials):
@@ -56,7 +53,7 @@ def lkh(run, candidates, trials):
         effort = {"CANDIDATE_SET_TYPE": candidates.upper(), "MAX_TRIALS": trials}
         command = lkh_command(folder, SEED=run.seed, TRACE_LEVEL=0, **files, **effort)
         for problem in problems:
-            instances.write_points(folder / "in.tsp", problem.points)
+            (folder / "in.tsp").write_bytes(format_points(problem.points))
             began = time.perf_counter()
             subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
             seconds += time.perf_counter() - began

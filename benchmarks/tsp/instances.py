@@ -12,6 +12,7 @@ from scipy.spatial import Delaunay
 
 from fastga import datasets, reference
 from fastga.atomic import atomic_write
+from fastga.comparison.peers.programs import format_points
 from fastga.io import read
 from fastga.ops.distances import distance_matrix
 
@@ -19,15 +20,8 @@ FOLDER = Path(__file__).parents[1] / "results"
 SIDE = 1_000_000  # of the square that generated cities lie in, as in the DIMACS challenge
 
 
-def write_points(file, points):
-    """Whole coordinates as a TSPLIB file."""
-    header = f"TYPE : TSP\nDIMENSION : {len(points)}\nEDGE_WEIGHT_TYPE : EUC_2D\nNODE_COORD_SECTION"
-    rows = np.column_stack([np.arange(1, len(points) + 1), points])
-    np.savetxt(file, rows, "%d", header=header, footer="EOF", comments="")
-
-
 def _write_uniform(file, n):
-    write_points(file, np.random.default_rng(n).integers(SIDE, size=(n, 2)))
+    file.write(format_points(np.random.default_rng(n).integers(SIDE, size=(n, 2))))
 
 
 def _write_road(file, n):

@@ -8,6 +8,7 @@ import fastga
 from benchmarks.tsp import instances
 from benchmarks.tsp.programs import peak_megabytes
 from benchmarks.tsp.results import Outcome
+from fastga.comparison.peers import libraries
 
 
 @functools.cache
@@ -47,9 +48,7 @@ def from_points(run, **route):
 
 def fast_tsp(run):
     """It takes no seed. Making its matrix is not timed."""
-    from fast_tsp import find_tour
-
     problem = instances.problem(run.instance)
-    rows = instances.matrix(problem).tolist()
-    tour, *used = _timed(lambda: find_tour(rows, run.budget, run.threads))
-    return Outcome(instances.checked_length(problem, tour), *used)
+    matrix = instances.matrix(problem)
+    (tour, seconds), _, peak = _timed(lambda: libraries.fast_tsp(matrix, run.budget, run.threads))
+    return Outcome(instances.checked_length(problem, tour), seconds, peak)

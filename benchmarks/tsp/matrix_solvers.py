@@ -11,10 +11,11 @@ from scipy.sparse.csgraph import connected_components
 import fastga
 from benchmarks.tsp import families, libraries, programs
 from benchmarks.tsp.results import Outcome
+from fastga.comparison.peers.cycles import FORBIDDEN
+from fastga.comparison.peers.programs import LKH_LARGEST, format_matrix, lkh_for_matrix, scratch
 from fastga.io import read_tour
 
 MILP_SECONDS = 2
-LKH_LARGEST = 2 * 10**8  # cost times precision, which LKH holds in 32 bits
 
 
 def _problem(name):
@@ -48,26 +49,13 @@ def ours(run):
 
 
 def lkh(run):
-    """With its cycle-patching moves, which are meant for hard instances. inf is a large cost."""
+    """inf is a large cost."""
     matrix = _closed(_problem(run.instance))
-    largest = min(200 * matrix[matrix < np.inf].max(), LKH_LARGEST)
+    largest = min(FORBIDDEN * matrix[matrix < np.inf].max(), LKH_LARGEST)
     costs = np.minimum(matrix, largest).astype(np.int64)
-    kind = "TSP" if np.array_equal(costs, costs.T) else "ATSP"
-    with programs.scratch() as folder:
-        with open(folder / "problem", "w") as file:
-            file.write(f"TYPE : {kind}\nDIMENSION : {len(costs)}\nEDGE_WEIGHT_TYPE : EXPLICIT\n")
-            file.write("EDGE_WEIGHT_FORMAT : FULL_MATRIX\nEDGE_WEIGHT_SECTION\n")
-            file.writelines(" ".join(map(str, row)) + "\n" for row in costs.tolist())
-        precision = int(np.clip(LKH_LARGEST // costs.max(), 1, 100))
-        settings = {
-            "PROBLEM_FILE": "problem",
-            "PRECISION": precision,
-            "PATCHING_C": 3,
-            "PATCHING_A": 2,
-        }
-        trace, seconds, _ = programs.lkh_trace(run, folder, **settings)
-        if not trace and seconds < run.budget:  # its lower bound was a tour, so it made no trials
-            trace = [(seconds, file.stem) for file in folder.glob("*.tour")]
+    with scratch() as folder:
+        (folder / "problem").write_bytes(format_matrix(costs))
+        trace, seconds, *_ = programs.lkh_output(run, "problem", folder, **lkh_for_matrix(costs))
         tours = [(at, read_tour(folder / f"{length}.tour")) for at, length in trace]
     trace = [(at, length) for at, tour in tours if (length := _length(matrix, tour)) is not None]
     return Outcome(trace[-1][1] if trace else None, seconds, trace=trace)

@@ -1,10 +1,10 @@
 """Every way of solving that is measured, by name. A name is a family, then `/` and a variant."""
 
-import importlib.util
 import shutil
 from functools import partial
 
 from benchmarks.tsp import batches, libraries, matrix_solvers, programs
+from fastga.comparison.peers.tours import PEERS
 
 BATCH_PEERS = {
     **{f"fast-tsp/{ms} ms": partial(batches.fast_tsp, seconds=ms / 1e3) for ms in (4, 8, 12, 16)},
@@ -45,6 +45,6 @@ def family(solver):
 
 def installed(solver):
     name = family(solver)
-    if name in ("fastga", "fast-tsp"):
-        return importlib.util.find_spec(name.replace("-", "_")) is not None
-    return name == "MILP" or shutil.which(name) is not None
+    if peer := PEERS.get(name.lower()):
+        return peer.installed
+    return name in ("fastga", "MILP") or shutil.which(name) is not None

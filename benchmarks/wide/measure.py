@@ -15,8 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.tsp.figures import table
-from benchmarks.tsp.programs import peak_megabytes, scratch
+from benchmarks.tsp.programs import peak_megabytes
 from benchmarks.tsp.results import Outcome
+from fastga.comparison.peers.programs import scratch
 from fastga.jit.compiling import clock
 
 REPEAT_FOR = 0.1  # seconds

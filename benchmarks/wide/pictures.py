@@ -50,6 +50,11 @@ def _compared(n):
     return [fastga.compare(points(20), ["swap", "inversion"], seeds=3, generations=n)]
 
 
+def _compared_on(n):
+    batch = points(20 * n).reshape(n, 20, 2)
+    return [fastga.compare(batch, ["swap", "inversion", "ox"], seeds=2, generations=5)]
+
+
 def _tour(note, make):
     return Case(
         "plot.tour",
@@ -103,6 +108,10 @@ CASES = [
         _saved(plot.landscape),
     ),
     Case("plot.comparison", "n generations", CITIES, _compared, _saved(plot.comparison)),
+    *(
+        Case(f"plot.{draw.__name__}", "n instances", (10, 100, 1000), _compared_on, _saved(draw))
+        for draw in (plot.performance_profile, plot.time_to_target)
+    ),
     Case(
         "plot.animate plot.Recorder", "5 frames of n cities", (10, 100, 1000), _recorded, _animate
     ),

@@ -9,6 +9,7 @@ import fastga
 from benchmarks.costs import road_network
 from benchmarks.wide.inputs import globe, points, tour
 from benchmarks.wide.measure import Case
+from fastga.comparison import Comparison, Trial
 
 CITIES = (10, 200, 2000)
 
@@ -40,6 +41,11 @@ def _solve(problem):
 
 def _classic(cities, **options):
     fastga.solve(cities, crossover="ox", generations=50, seed=1, **options)
+
+
+def _trials(n):
+    lengths = np.ndenumerate(np.random.default_rng(n).uniform(1, 2, (n, 3, 5)))
+    return [[Trial(str(i), str(s), seed, length, 1.0) for (i, s, seed), length in lengths]]
 
 
 CASES = [
@@ -107,6 +113,13 @@ CASES = [
         (10, 50, 500),
         lambda n: [points(n)],
         lambda cities: str(fastga.compare(cities, ["eax", "ox+inversion"], seeds=2)),
+    ),
+    Case(
+        "comparison.Ranking",
+        "3 solvers, n instances",
+        (10, 100, 1000),
+        _trials,
+        lambda trials: Comparison(trials).ranking().to_latex(),
     ),
     Case("tsp.warmup", "", (1,), lambda n: (), fastga.tsp.warmup),
 ]

@@ -117,7 +117,8 @@ def _compare(command: argparse.ArgumentParser) -> None:
         "solvers", "By default: each mutation alone, each crossover with each mutation, and EAX."
     ).add_argument
     listed: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
-    add("--solvers", help="eax, swap, ox+inversion, pmx+swap+numpy, or MODULE:FUNCTION", **listed)
+    peers = "lkh, concorde, linkern, fast-tsp, elkai, ortools, pyvrp"
+    add("--solvers", help=f"fastga, swap, ox+inversion; {peers}; or MODULE:FUNCTION", **listed)
     add("--crossovers", help="pair these with the mutations: pmx, ox, cx; or eax", **listed)
     add("--mutations", help="swap, inversion", **listed)
     add("--backends", help="numba, numpy", **listed)
@@ -126,12 +127,23 @@ def _compare(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("results").add_argument
     _outputs(
         add,
-        output="write a row for each run as .csv",
+        output="write a row for each run as .csv, or the table as .md or .tex",
         plot="draw the convergence as .png, .svg or .pdf",
     )
     add("--json", action="store_true", help="print a list with an object for each run")
-    _search(command)
+    add("--ranking", action="store_true", help="print a row for each solver, with statistics")
+    for flag, text in {
+        "--output-ranking": "write the ranking as .csv, .md or .tex",
+        "--plot-profile": "draw a performance profile",
+        "--plot-target": "draw the time to come within 1%% of the best",
+    }.items():
+        add(flag, metavar="PATH", help=f"{text}; may be repeated", **REPEATABLE)
+    text = "where no best length is known; by default a proof if it is quick, or else a bound"
+    add("--gaps-to", choices=("proof", "bound", "best-found"), help=text)
+    add = _search(command)
+    add("--checkpoint", metavar="PATH", help="save each run here; the same command resumes")
     _problem(command)
+    _vehicles(command)
     _method(command, "If there are classic solvers, these apply to them alone.")
 
 

@@ -5,45 +5,79 @@ import json
 import os
 import pkgutil
 import sys
+from pathlib import Path
 from typing import Any
 
 from fastga.cli import inputs, pictures
 from fastga.cli.arguments import SEARCH, given
 from fastga.cli.terminal import INTERRUPTED, Failures, shows_progress
 from fastga.comparison.running import compare
+from fastga.io.batches import read_batch
 from fastga.run import BatchError
+
+WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 
 
 def run(options: argparse.Namespace) -> int:
-    for path in options.output:
-        if not path.lower().endswith(".csv"):
-            raise ValueError(f"--output writes CSV, so {path} must end in .csv")
-    for path in options.plot:
+    tables = options.output + options.output_ranking
+    plots = options.plot + options.plot_profile + options.plot_target
+    for path in tables:
+        if Path(path).suffix.lower() not in WRITERS:
+            raise ValueError(f"the table {path} must end in one of {', '.join(WRITERS)}")
+    for path in plots:
         pictures.check(path)
-    failures, problems = Failures(), []
+    failures, problems, with_vehicles = Failures(), [], inputs.has_vehicles(options)
     for file in options.files:
         with failures.of(file):
-            problems.append(inputs.problem(file, options))
+            problems += _problems(file, options, with_vehicles)
     if not problems:
         return failures.status
-    read = options.files + [path for p in problems for path in p.sources] + options.fixed_edges
-    inputs.protect(read, options.output + options.plot)
+    read = [*options.files, *(path for p in problems for path in p.sources)]
+    written = [path for path in (*tables, *plots, options.checkpoint) if path]
+    inputs.protect(read + options.fixed_edges + options.pairs, written)
+    inputs.check_distinct(written)
 
-    shared = given(options, *SEARCH, "seeds") | _solvers(options)
+    shared = given(options, *SEARCH, "seeds", "checkpoint") | _solvers(options)
     try:
         comparison = compare(problems, **shared, progress=shows_progress(options))
     except BatchError as batch:
         comparison = batch.results
         for key, error in batch.errors.items():
             failures.report(batch.label(key), error)
-    print(json.dumps(comparison.rows()) if options.json else comparison, flush=True)
-    if comparison.trials:
-        for path in options.output:
+
+    def write(table: Any, paths: list[str]) -> None:
+        for path in paths if comparison.trials else ():
             with failures.of(path):
-                comparison.to_csv(path)
+                getattr(table, WRITERS[Path(path).suffix.lower()])(path)
+
+    write(comparison, options.output)  # before the ranking, whose bounds may take a while
+    shown: Any = comparison
+    if options.ranking or options.output_ranking:
+        ranking = comparison.ranking(gaps_to=options.gaps_to and options.gaps_to.replace("-", " "))
+        write(ranking, options.output_ranking)
+        shown = ranking if options.ranking else shown
+    print(json.dumps(shown.rows()) if options.json else shown, flush=True)
+    if comparison.trials:
         for path in options.plot:
             pictures.draw_comparison(path, comparison)
+        for path in options.plot_profile:
+            pictures.draw_one(path, comparison.plot_profile)
+        for path in options.plot_target:
+            pictures.draw_one(path, comparison.plot_time_to_target)
     return INTERRUPTED if comparison.interrupted else failures.status
+
+
+def _problems(file: str, options: argparse.Namespace, with_vehicles: bool) -> list[Any]:
+    if with_vehicles:
+        from fastga.cli import vehicles
+
+        vehicles.check_options(options)
+        return [vehicles.problem_of(file, options)[0]]
+    if not (batch := read_batch(file, matrix=options.matrix, **given(options, "metric", "zeros"))):
+        return [inputs.problem(file, options)]
+    for name in given(options, "costs", "columns"):
+        raise ValueError(f"--{name} does not apply to a batch")
+    return [inputs.with_route(problem, options) for problem in batch]
 
 
 def _solvers(options: argparse.Namespace) -> dict[str, Any]:

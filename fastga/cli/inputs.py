@@ -10,11 +10,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fastga.cli.arguments import given
+from fastga.cli.arguments import VEHICLES, given
 from fastga.comparison.instances import locate
+from fastga.comparison.kinds.choosing import is_routing
 from fastga.io import check_destination, read, read_tour
 from fastga.problem import Position, Problem
 from fastga.tsp.inputs import with_costs
+
+
+def has_vehicles(options: argparse.Namespace) -> bool:
+    asked = any(getattr(options, name) not in (None, []) for name in VEHICLES)
+    return asked or any(map(is_routing, options.files))
 
 
 def places_and_costs(file: str, options: argparse.Namespace) -> Problem:
@@ -32,7 +38,11 @@ def places_and_costs(file: str, options: argparse.Namespace) -> Problem:
 
 def problem(file: str, options: argparse.Namespace) -> Problem:
     """A file or a dataset, with the route that the options ask for."""
-    found, city = places_and_costs(file, options), partial(as_city, by=options.by)
+    return with_route(places_and_costs(file, options), options)
+
+
+def with_route(found: Problem, options: argparse.Namespace) -> Problem:
+    city = partial(as_city, by=options.by)
     edges = [(city(a), city(b)) for text in options.fixed_edges for a, b in pairs(text)]
     if edges:  # those that the file itself fixes stay fixed
         edges += [(Position(a), Position(b)) for a, b in found.fixed_edges.tolist()]
@@ -45,6 +55,14 @@ def protect(read: Iterable[Any], written: Iterable[str]) -> None:
     by_file = {_file(path): path for path in read if path and os.path.exists(path)}
     for path in written:
         check_destination(path, [by_file.get(_file(path))] if os.path.exists(path) else [])
+
+
+def check_distinct(written: Iterable[str]) -> None:
+    taken = set()
+    for path in written:
+        if os.path.realpath(path) in taken:
+            raise ValueError(f"two results would be written to {path}")
+        taken.add(os.path.realpath(path))
 
 
 def _file(path: str) -> tuple[int, int]:

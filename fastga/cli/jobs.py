@@ -50,11 +50,7 @@ def check_paths(options: argparse.Namespace) -> None:
     inputs.protect(
         [*read, options.costs, options.durations, *options.fixed_edges, *options.pairs], written
     )
-    taken = {os.path.realpath(options.checkpoint)} if options.checkpoint else set()
-    for path in written:
-        if os.path.realpath(path) in taken:
-            raise ValueError(f"two results would be written to {path}")
-        taken.add(os.path.realpath(path))
+    inputs.check_distinct([options.checkpoint, *written] if options.checkpoint else written)
 
 
 def paths(file: str, patterns: list[str]) -> list[str]:

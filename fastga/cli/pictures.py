@@ -1,5 +1,6 @@
 """--plot. Figures are made without pyplot, so no display is needed or opened."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from fastga.comparison import Comparison
 
 STILLS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp", ".eps")
 VECTORS = (".svg", ".pdf", ".eps")
+MOST_PANELS = 50  # of a comparison, whose batch may have thousands of instances
 MANY_CITIES = 20_000  # these need more pixels
 
 
@@ -50,13 +52,17 @@ def draw_plan(path: str, result: Any) -> None:
 
 
 def draw_comparison(path: str, comparison: Comparison) -> None:
-    names = list(comparison.groups())
+    names = list(comparison.groups())[:MOST_PANELS]
     columns = max(1, round((len(names) / 2) ** 0.5))
     rows = -(-len(names) // columns)
     figure = _figure(8.5 * columns, 4.8 * rows)
     for panel, name in enumerate(names, 1):
         comparison.plot(figure.add_subplot(rows, columns, panel), instance=name)
     _save(figure, path, dpi=130 / columns**0.5)
+
+
+def draw_one(path: str, draw: Callable[[Any], Any]) -> None:
+    _save(draw(_figure(8.5, 4.8).add_subplot()).figure, path, dpi=130)
 
 
 def _figure(width: float, height: float) -> Any:

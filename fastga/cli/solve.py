@@ -7,12 +7,11 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Any
 
-from fastga import datasets, io
-from fastga.cli import pictures, summary
-from fastga.cli.arguments import SEARCH, VEHICLES, given
+from fastga import io
+from fastga.cli import inputs, pictures, summary
+from fastga.cli.arguments import SEARCH, given
 from fastga.cli.jobs import Job, gather
 from fastga.cli.terminal import INTERRUPTED, Failures, shows_progress
-from fastga.io.instances import instance_format
 from fastga.tsp import batch
 from fastga.tsp.result import Result
 
@@ -21,7 +20,7 @@ BATCH_CITIES = 1000  # at most, for files to be solved side by side
 
 
 def run(options: argparse.Namespace) -> int:
-    if _has_vehicles(options):
+    if inputs.has_vehicles(options):
         from fastga.cli import vehicles
 
         return vehicles.run(options)
@@ -40,13 +39,6 @@ def run(options: argparse.Namespace) -> int:
                 with failures.of(job.file):
                     _deliver(job, outcome, options)
     return INTERRUPTED if interrupted else failures.status
-
-
-def _has_vehicles(options: argparse.Namespace) -> bool:
-    return any(getattr(options, name) not in (None, []) for name in VEHICLES) or any(
-        instance_format(file) if os.path.isfile(file) else file in datasets.routing_catalog()
-        for file in options.files
-    )
 
 
 @contextmanager

@@ -26,10 +26,14 @@ FOR_ONE_TOUR = (
 )
 
 
-def run(options: argparse.Namespace) -> int:
+def check_options(options: argparse.Namespace) -> None:
     for name in FOR_ONE_TOUR:
-        if (value := getattr(options, name)) not in (None, []) and value is not False:
+        if (value := getattr(options, name, None)) not in (None, []) and value is not False:
             raise ValueError(f"--{name.replace('_', '-')} is for one tour, not for vehicles")
+
+
+def run(options: argparse.Namespace) -> int:
+    check_options(options)
     if any(map(pictures.is_animation, options.plot)):
         raise ValueError("a .gif shows the search for one tour; draw the routes as .png")
     check_paths(options)
@@ -47,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _solve(file: str, options: argparse.Namespace, budget: dict[str, Any]) -> RoutingResult:
     """A plan that leaves stops out is shown with its error, but not saved as if it were whole."""
-    problem, best = _problem(file, options)
+    problem, best = problem_of(file, options)
     outputs, saved = paths(file, options.output), []
     for path in outputs:
         check_plan_output(path, problem)
@@ -68,7 +72,7 @@ def _solve(file: str, options: argparse.Namespace, budget: dict[str, Any]) -> Ro
     return result
 
 
-def _problem(file: str, options: argparse.Namespace) -> tuple[RoutingProblem, float | None]:
+def problem_of(file: str, options: argparse.Namespace) -> tuple[RoutingProblem, float | None]:
     """With the best known cost, if it is a dataset and no option changes it."""
     rules = given(options, "vehicles", "capacity", "speed", "objective", "durations")
     if options.depot is not None and options.start is not None:

@@ -4,24 +4,23 @@ import difflib
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
 from fastga import checks, datasets
 from fastga.io import read
+from fastga.io.batches import read_batch
 from fastga.problem import Problem
-from fastga.tsp.inputs import as_problem
+
+VEHICLE_OPTIONS = (
+    *("durations", "speed", "vehicles", "capacity", "depot", "demand", "windows", "service"),
+    *("prize", "pairs", "objective"),
+)
 
 
-class Instance(NamedTuple):
-    label: str
-    problem: Problem
-    best_known: float | None
-
-
-def locate(source: str | os.PathLike[str]) -> str | os.PathLike[str]:
+def locate(source: Any) -> Any:
     """A file's own path, or that of the dataset with this name if there is no such file."""
     if not isinstance(source, str) or (os.path.exists(source) and not os.path.isdir(source)):
         return source
@@ -50,50 +49,29 @@ def best_known(problem: Problem) -> float | None:
     return None
 
 
-def gather(problems: Any, known: Any, route: Mapping[str, Any]) -> list[Instance]:
-    """`known` is the user's best length, or a dict of them by label."""
-    labelled = _labelled(problems, route)
-    lengths = _known_lengths(known, labelled)
-    return [
-        Instance(label, problem, lengths.get(label) or best_known(problem))
-        for label, problem in labelled.items()
-    ]
-
-
-def _labelled(problems: Any, route: Mapping[str, Any]) -> dict[str, Problem]:
-    labelled: dict[str, Problem] = {}
-    copies: Counter[str] = Counter()
-    for key, source in _sources(problems):
-        is_path = isinstance(source, str | os.PathLike)
-        problem = as_problem(locate(source) if is_path else source, **route)
-        label = stem = str(key) if key is not None else problem.name or f"{len(problem)} cities"
-        while label in labelled:
-            copies[stem] += 1
-            label = f"{stem} ({copies[stem] + 1})"
-        labelled[label] = problem
-    if not labelled:
+def sources_of(problems: Any, metric: Any = None) -> list[tuple[Any, Any]]:
+    """(label or None, source) pairs. A file that holds a batch gives a pair for each member."""
+    pairs: list[tuple[Any, Any]] = []
+    for key, source in _listed(problems):
+        if isinstance(source, str | os.PathLike) and (batch := read_batch(source, metric=metric)):
+            pairs += [(None if key is None else f"{key}[{i}]", p) for i, p in enumerate(batch)]
+        else:
+            pairs.append((key, source))
+    if not pairs:
         raise ValueError("there are no problems to compare on")
-    return labelled
+    return pairs
 
 
-def _known_lengths(known: Any, labels: Collection[str]) -> Mapping[str, float]:
-    if known is None:
-        return {}
-    if not isinstance(known, Mapping):
-        if len(labels) > 1:
-            raise TypeError("with several problems, best_known must be a dict by their labels")
-        known = dict.fromkeys(labels, known)
-    for label, length in known.items():
-        checks.choice("a key of best_known", label, labels)
-        if not 0 < abs(checks.number("best_known", length)) < np.inf:
-            raise ValueError(f"an excess cannot be a percentage of a best_known of {length}")
-    return known
+def is_function(source: Any) -> bool:
+    """Whether it is a function, or a tuple of one with its space."""
+    if isinstance(source, tuple) and len(source) > 1:
+        return callable(source[0]) and not (callable(source[1]) or is_function(source[1]))
+    return callable(source)
 
 
-def _sources(problems: Any) -> list[tuple[Any, Any]]:
-    """(label or None, source) pairs. A list or dict of single points is one problem."""
-    alone = isinstance(problems, str | os.PathLike | Problem) or not np.iterable(problems)
-    if alone or (hasattr(problems, "ndim") and problems.ndim < 3):
+def _listed(problems: Any) -> list[tuple[Any, Any]]:
+    """A list or dict of single points is one problem."""
+    if _is_whole(problems) or not np.iterable(problems) or getattr(problems, "ndim", 3) < 3:
         return [(None, problems)]
     if isinstance(problems, Mapping):
         pairs = list(problems.items())
@@ -101,6 +79,42 @@ def _sources(problems: Any) -> list[tuple[Any, Any]]:
         problems = list(problems)
         pairs = [(None, problem) for problem in problems]
     first = pairs[0][1] if pairs else ""
-    if not isinstance(first, str | os.PathLike | Problem | Mapping) and np.ndim(first) < 2:
+    if not (_is_whole(first) or isinstance(first, Mapping)) and np.ndim(first) < 2:
         return [(None, problems)]
     return pairs
+
+
+def _is_whole(source: Any) -> bool:
+    is_path = isinstance(source, str | os.PathLike)
+    return is_path or isinstance(getattr(source, "network", source), Problem) or is_function(source)
+
+
+def unique(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each that is a repeat."""
+    labels: dict[str, None] = {}
+    copies: Counter[str] = Counter()
+    for name in names:
+        label = name
+        while label in labels:
+            copies[name] += 1
+            label = f"{name} ({copies[name] + 1})"
+        labels[label] = None
+    return list(labels)
+
+
+def known_lengths(known: Any, labels: Collection[str]) -> Mapping[str, float]:
+    """`known` is the user's best length, a list with one for each label, or a dict by label."""
+    if known is None:
+        return {}
+    if not isinstance(known, Mapping):
+        lengths = list(known) if np.iterable(known) else [known]
+        if len(lengths) != len(labels):
+            raise TypeError(
+                f"best_known must be a dict by the problems' labels, or a list of {len(labels):,}"
+            )
+        known = dict(zip(labels, lengths, strict=True))
+    for label, length in known.items():
+        checks.choice("a key of best_known", label, labels)
+        if abs(checks.number("best_known", length)) == np.inf:
+            raise ValueError(f"best_known must be finite, not {length}")
+    return known

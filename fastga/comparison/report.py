@@ -1,31 +1,43 @@
-"""The trials of a comparison, as a table, as tidy rows and as a plot."""
+"""The trials of a comparison, as tables, as tidy rows and as plots."""
 
-import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from fastga.atomic import atomic_write
-from fastga.comparison import tables
+import numpy as np
+
+from fastga import checks
+from fastga.comparison import profiles
+from fastga.comparison.gaps import BEST_FOUND, BOUND, PROOF, Gaps, Reference, Run, reference_of
+from fastga.comparison.kinds.base import Instance
+from fastga.comparison.ranking import Ranking
+from fastga.comparison.tables import MISSING, Row, Table
 from fastga.comparison.trials import Trial, excess, median_curve
-from fastga.io import check_destination
-from fastga.io.tables.itinerary import csv_cells
 
 if TYPE_CHECKING:
     import pandas
     from matplotlib.axes import Axes
 
-COLUMNS = ("instance", "solver", "seed", "length", "excess", "seconds")
+GAPS_TO = (PROOF, BOUND, BEST_FOUND)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(Table):
     """Prints as a table, with a row for each instance and solver."""
 
     trials: Sequence[Trial]
     interrupted: bool = False
     """Whether Ctrl-C ended the comparison; only finished trials are kept."""
+    failures: Mapping[Run, BaseException] = field(default_factory=dict)
+    """The exception of each run that failed, by instance, solver and seed."""
+    measure: str = "length"
+    """What was compared: "length", "cost" or "score"."""
+    _instances: Mapping[str, Instance] = field(default_factory=dict)  # that can be bounded
+    _gaps: dict[str | None, Gaps] = field(default_factory=dict, init=False)
+
+    columns = ("instance", "solver", "seed", "length", "excess", "seconds")
 
     def groups(self) -> dict[str, dict[str, list[Trial]]]:
         """The trials by instance, then by solver."""
@@ -38,8 +50,8 @@ class Comparison:
         """For each solver: times, the median length at each, and its excess or else None."""
         curves = {}
         for solver, trials in self.groups()[instance].items():
-            seconds, lengths = median_curve(trials)
-            curves[solver] = seconds, lengths, excess(lengths, trials[0].best_known)
+            (seconds, lengths), first = median_curve(trials), trials[0]
+            curves[solver] = seconds, lengths, excess(lengths, first.best_known, first.maximize)
         return curves
 
     def summary(self) -> list[dict[str, Any]]:
@@ -52,20 +64,45 @@ class Comparison:
 
     def rows(self) -> list[dict[str, Any]]:
         """For each trial: instance, solver, seed, length, excess and seconds."""
-        return [{column: getattr(trial, column) for column in COLUMNS} for trial in self.trials]
+        return [{column: getattr(t, column) for column in self.columns} for t in self.trials]
 
     def to_pandas(self) -> "pandas.DataFrame":
-        import pandas
+        return super().to_pandas().astype({"excess": float})
 
-        return pandas.DataFrame(self.rows(), columns=COLUMNS).astype({"excess": float})
+    def ranking(self, *, gaps_to: str | None = None, confidence: float = 0.95) -> Ranking:
+        """A row for each solver across all the instances, with statistics.
 
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write `rows()`. A name that a spreadsheet would take for a formula stays text."""
-        check_destination(path)
-        rows = [["" if v is None else str(v) for v in row.values()] for row in self.rows()]
-        with atomic_write(path) as file:
-            for row in (COLUMNS, *rows):
-                file.write(f"{','.join(csv_cells(row, ','))}\r\n".encode(errors="replace"))
+        Where no best length is known, `gaps_to` is "proof", "bound" or "best found". By default a
+        small tour is proved and a large one is bounded, now and only once.
+        """
+        if not 0 < checks.number("confidence", confidence) < 1:
+            raise ValueError(f"confidence must be between 0 and 1, such as 0.95, not {confidence}")
+        return Ranking(self.gaps(gaps_to), confidence)
+
+    def gaps(self, gaps_to: str | None = None) -> Gaps:
+        """The figures behind `ranking`."""
+
+        def refer(trials: Sequence[Trial]) -> Reference:
+            instance = self._instances.get(trials[0].instance)
+            if instance is None or gaps_to == BEST_FOUND:
+                return reference_of(trials, None)
+            return reference_of(trials, partial(instance.reference, gaps_to))
+
+        if gaps_to is not None:
+            checks.choice("gaps_to", gaps_to, GAPS_TO)
+        if gaps_to not in self._gaps:
+            # The zero of a function is arbitrary, so a percentage of its best value means nothing.
+            self._gaps[gaps_to] = Gaps(self.trials, self.failures, refer, self.measure != "score")
+        return self._gaps[gaps_to]
+
+    def profile(self, by: str = "gap") -> dict[str, np.ndarray]:
+        """For each solver and instance: its mean gap less the best one's, or a ratio of seconds."""
+        by = checks.choice("by", by, profiles.MEASURES)
+        return profiles.performance(self.gaps(BEST_FOUND), by)
+
+    def times_to_target(self, within: float = 1.0) -> dict[str, np.ndarray]:
+        """For each solver and run: the seconds until its gap was `within` this; inf if never."""
+        return profiles.times_to_target(self.gaps(BEST_FOUND), checks.number("within", within, 0))
 
     def plot(self, ax: "Axes | None" = None, *, instance: str | None = None) -> "Axes":
         """See `fastga.plot.comparison`."""
@@ -73,19 +110,25 @@ class Comparison:
 
         return plot.comparison(self, ax, instance=instance)
 
-    def __repr__(self) -> str:
-        return tables.markdown(*self._table())
+    def plot_profile(self, ax: "Axes | None" = None, *, by: str = "gap") -> "Axes":
+        """See `fastga.plot.performance_profile`."""
+        from fastga import plot
 
-    def _repr_html_(self) -> str:
-        return tables.html(*self._table())
+        return plot.performance_profile(self, ax, by=by)
 
-    def _table(self) -> tuple[list[str], list[list[str]]]:
+    def plot_time_to_target(self, ax: "Axes | None" = None, *, within: float = 1.0) -> "Axes":
+        """See `fastga.plot.time_to_target`."""
+        from fastga import plot
+
+        return plot.time_to_target(self, ax, within=within)
+
+    def _cells(self) -> tuple[Row, Sequence[Row]]:
         header = ["Instance", "Solver", "Runs", "Best", "Median", "Spread", "Excess, %", "Seconds"]
         rows, summary = [], self.summary()
         forms = {name: _form(solvers) for name, solvers in self.groups().items()}
         for row in summary:
             lengths = [format(row[k], forms[row["instance"]]) for k in ("best", "median", "spread")]
-            above = "–" if row["excess"] is None else f"{row['excess']:.3f}"
+            above = MISSING if row["excess"] is None else f"{row['excess']:.3f}"
             figures = [str(row["runs"]), *lengths, above, f"{row['seconds']:.3f}"]
             rows.append([row["instance"], row["solver"], *figures])
         if all(row["excess"] is None for row in summary):
@@ -95,15 +138,15 @@ class Comparison:
 
 
 def _summarise(trials: Sequence[Trial]) -> dict[str, Any]:
-    lengths = [trial.length for trial in trials]
+    lengths, first = [trial.length for trial in trials], trials[0]
     return {
-        "instance": trials[0].instance,
-        "solver": trials[0].solver,
+        "instance": first.instance,
+        "solver": first.solver,
         "runs": len(trials),
-        "best": min(lengths),
+        "best": max(lengths) if first.maximize else min(lengths),
         "median": median(lengths),
         "spread": max(lengths) - min(lengths),
-        "excess": excess(median(lengths), trials[0].best_known),
+        "excess": excess(median(lengths), first.best_known, first.maximize),
         "seconds": median(trial.seconds for trial in trials),
     }
 

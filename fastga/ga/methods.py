@@ -25,14 +25,14 @@ def choose_method(space: Space, given: dict[str, Any], frugal: bool = False) -> 
     elif any(name in OPERATORS for name in named):
         method = "classic"
     elif "differential" not in space.crossovers:
-        memetic = "memetic" in _fitting_methods(space) and restarts and compiled and not named
+        memetic = "memetic" in fitting_methods(space) and restarts and compiled and not named
         method = "memetic" if memetic else "genetic"
     elif free_variables(space) in hybrid_sizes and restarts:
         method = "hybrid"
     else:
         method = "differential"
 
-    if method not in (fitting := _fitting_methods(space)):
+    if method not in (fitting := fitting_methods(space)):
         raise ValueError(f"{method!r} does not fit {space}; use method {' or '.join(fitting)}")
     if method == "differential" and given.get("crossover") == "differential":
         named.remove("crossover")
@@ -71,7 +71,7 @@ def free_variables(space: Space) -> int:
     return int((space.limits[0] < space.limits[1]).sum()) if suitable else 0
 
 
-def _fitting_methods(space: Space) -> list[str]:
+def fitting_methods(space: Space) -> list[str]:
     if "differential" not in space.crossovers:
         memetic = isinstance(space, Binary | Permutation) and space.n > 1
         return ["memetic"] * memetic + ["genetic", "classic"]

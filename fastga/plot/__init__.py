@@ -6,7 +6,7 @@ if importlib.util.find_spec("matplotlib") is None:
     raise ModuleNotFoundError("pictures need matplotlib: pip install matplotlib", name="matplotlib")
 
 from fastga.plot.animation import Recorder, animate
-from fastga.plot.comparisons import comparison
+from fastga.plot.comparisons import comparison, performance_profile, time_to_target
 from fastga.plot.curves import convergence
 from fastga.plot.default import result
 from fastga.plot.fronts import front
@@ -21,7 +21,9 @@ __all__ = [
     "convergence",
     "front",
     "landscape",
+    "performance_profile",
     "result",
     "routes",
+    "time_to_target",
     "tour",
 ]

@@ -68,7 +68,7 @@ def test_names_stay_text_everywhere(tmp_path):
     comparison.to_csv(tmp_path / "runs.csv")
     rows = csv.DictReader((tmp_path / "runs.csv").read_text().splitlines())
     assert [row["solver"] for row in rows] == ["'=1+1", *names[1:]]
-    assert "&lt;b&gt;" in comparison._repr_html_() and r"<b>\|" in str(comparison)
+    assert "&lt;b&gt;" in comparison._repr_html_() and r"\<b>\|" in str(comparison)
     ax = comparison.plot(Figure().add_subplot())
     ax.figure.savefig(io.BytesIO())
     assert [text.get_text() for text in ax.get_legend().get_texts()] == names
@@ -190,7 +190,9 @@ def test_ctrl_c_keeps_the_finished_trials():
         ({"solvers": [{"closed": False}]}, "changes the problem"),
         ({"seeds": 0}, "seeds must be"),
         ({"seed": 1}, "seeds="),
-        ({"checkpoint": "run.npz"}, "checkpoint"),
+        ({"solvers": [{"checkpoint": "run.npz"}]}, "checkpoint"),
+        ({"seeds": [1, 1]}, "twice"),
+        ({"evaluations": 9}, "for functions"),
         ({"best_known": {"other": 3}}, "4 cities"),
         ({"population": 1}, "^population"),
         ({"time_limit": -1}, "time_limit"),

@@ -1,0 +1,1 @@
+"""What can be compared: tours, vehicle routes and functions, each a subclass of `Instance`."""
