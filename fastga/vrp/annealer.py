@@ -65,6 +65,7 @@ class Annealer:
         tally.key, tally.draws = job.key, 0
         tally.load_weight, tally.time_weight = job.weights
         tally.agility = job.agility
+        tally.prize_weight = 1 + params.PRIZE_BONUS * max(2 * job.leeway - 1, 0)
         tally.tolerated = params.TOLERATED[0] + params.TOLERATED[1] * job.leeway
         # A forbidden leg can be a step towards serving a stop, but in the end it is worse.
         tally.missing_weight = instance.gap * (20 if job.leeway > 0.3 else 1 / 4)

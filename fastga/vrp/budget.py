@@ -62,8 +62,13 @@ def parents(members: int, left: float, threads: int) -> int:
     return min(members, threads * max(1, math.ceil(members * left / threads)))
 
 
-def temperatures(leg: float, effort: float, from_tour: bool) -> tuple[float, float]:
+def temperatures(leg: float, effort: float, melting: float) -> tuple[float, float]:
     """The first and last, for this effort on each stop. A short run must keep more of its start."""
-    hot = params.HOT * min(effort / params.HOT_EFFORT, 1) ** params.HOT_POWER
-    hot *= params.TOUR_HOT if from_tour else 1
-    return leg * max(hot, params.COLD), leg * params.COLD
+    hot = params.HOT * melting * min(effort / params.HOT_EFFORT, 1) ** params.HOT_POWER
+    return leg * max(hot, params.COLD), leg * params.COLD * melting**0.4
+
+
+def melting_point(stops: int, routes: int, timed: bool) -> float:
+    """How much hotter it must be for many long routes to change their shapes."""
+    factor = min(stops / max(routes, 1) / params.SHORT_ROUTE, routes / 3, params.MOST_MELTING)
+    return max(factor, 1.0) ** (0.3 if timed else 1)

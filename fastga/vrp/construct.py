@@ -16,7 +16,7 @@ from fastga.vrp.plan import Plan, new_plan
 from fastga.vrp.prepare import Model
 
 
-def has_long_routes(model: Model) -> bool:
+def _has_long_routes(model: Model) -> bool:
     """Whether the routes are best made by the TSP solver."""
     instance, stops = model.instance, model.stops
     depots = instance.kinds[["start", "end"]]
@@ -32,7 +32,7 @@ def construct(problem: RoutingProblem, model: Model, annealer: Annealer, monitor
     """Routes from a tour or from savings if the rules allow, and the rest by insertion."""
     instance, stops = model.instance, model.stops
     plan = new_plan(stops[:0], [], [], stops)
-    if has_long_routes(model):
+    if _has_long_routes(model):
         around_depot = len(instance.points) and instance.points.shape[1] > 1
         if instance.longest and around_depot and instance.kinds[0].start < len(model.source):
             plan = _sweep(problem, model, monitor)

@@ -12,11 +12,11 @@ MOVES = Moves(
     string=10.0,  # the most in one string; this and the next two are the paper's
     split=0.5,  # the share of strings that spare some stops in their middle
     blink=0.01,  # the chance that a place is overlooked
-    neighbours=20,  # beside which an insertion is tried. Tuned: 12 did alike
-    reconnect=2.0,  # over 10 plus the stops in a route, the chance of a 2-opt or 2-opt* move
+    neighbours=16,  # beside which an insertion is tried. Tuned: 12 and 20 did alike
+    reconnect=35.0,  # over 150 plus a route's stops, the chance of a 2-opt or 2-opt* move. Tuned
     reach=2.0,  # an insertion dearer than so many radii tries the ends of other routes. Tuned
 )
-TIMED_NEIGHBOURS = 30  # windows rule out many of the nearest
+TIMED_NEIGHBOURS = 20  # windows rule out many of the nearest. Tuned: 18 did better than 30
 RELATED = 48  # neighbours that a ruin may reach
 DENSE_PLACES = 1200  # up to here a table of distances is quicker than computing them
 WAITING = 0.2  # what a wait counts for against travel, in choosing neighbours
@@ -25,21 +25,25 @@ WAITING = 0.2  # what a wait counts for against travel, in choosing neighbours
 HOT = 1.0
 HOT_EFFORT = 3e6  # on each stop, from which the start is that hot
 HOT_POWER = 0.35  # by which it falls below that
+SHORT_ROUTE = 8  # stops; longer routes start hotter in proportion. Tuned on Ghent2 and Leuven1
+MOST_MELTING = 14.0  # times as hot, at most
 HOTTER = 3.0  # every other member starts so much hotter, since problems differ in what suits them
-COLD = 0.03
+COLD = 0.02
+LOCALITY = 0.5  # the power by which a temperature follows the distance to the neighbours
 
 # The first prices of a typical demand over the capacity, in legs, and of lateness against travel.
 # Too low, and the first plan's routes merge; too high, and no rule is ever crossed. Tuned.
 LOAD_WEIGHT = 80.0
-TIME_WEIGHT = 3.0
+LEAST_LOAD_WEIGHT = 30.0
+TIME_WEIGHT = 12.0
 AGILITY = 20.0  # the logarithm of the factor by which a price can fall in one annealing. Tuned
+PRIZE_BONUS = 1.0  # early on, or a route is dropped before it is good enough to pay. Tuned
 PERSISTENCE = 0.8  # the share of an annealing for which it seeks to fit every stop in
 TOLERATED = 0.1, 1.5  # routes that break a rule: at the end of an annealing, and more at its start
 
 SOFTNESS = 0.003, 30.0  # see `strain`: a share of the longest route at the end; its factor at first
 TOUR_STOPS = 100  # from here, routes that little but their length limits start as TSP tours
 TOUR_SHARE = 0.1  # of the time, for those tours
-TOUR_HOT = 0.6  # a cooler start keeps more of them
 
 JOB_EFFORT = 8e6  # some tens of milliseconds, after which the clock and Ctrl-C are seen to
 SMALLEST_JOB = 1e5  # below this, a job's set-up outweighs it

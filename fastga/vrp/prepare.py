@@ -59,6 +59,8 @@ def prepare(problem: RoutingProblem, team: Team) -> Model:
     find_related(instance, stops, tree, team)
     last = instance.near[stops, instance.moves.neighbours - 1]
     sites["radius"][stops] = np.abs(costs(instance, stops, last))
+    usual = float(np.median(sites["radius"][stops])) or 1.0
+    sites["sparseness"] = (sites["radius"] / usual).clip(0.1, 10) ** params.LOCALITY
     sites["remoteness"] = np.inf
     for depot in np.unique(kinds["start"]):
         away = costs(instance, depot, np.arange(len(sites)))

@@ -9,7 +9,7 @@ from fastga.run import Monitor
 from fastga.vrp import budget, checkpoint, params
 from fastga.vrp.annealer import Weights
 from fastga.vrp.budget import Pacing
-from fastga.vrp.construct import construct, has_long_routes
+from fastga.vrp.construct import construct
 from fastga.vrp.definition import RoutingProblem
 from fastga.vrp.engine.instance import costs
 from fastga.vrp.plan import Plan
@@ -48,10 +48,12 @@ def _generation(population: Population, pacing: Pacing) -> Pacing:
     routes = len(members[0].last.sizes)
     if monitor.generation == 1:  # the first has measured the speed
         members *= budget.population_size(stops, routes, total, threads)
+    for m, member in enumerate(members):
+        load = max(member.weights.load, params.LEAST_LOAD_WEIGHT * pacing.leg)
+        members[m] = member._replace(weights=member.weights._replace(load=load))
     cooling = params.COOLING_SHARE if len(members) > 1 else 1.0
-    hot, cold = budget.temperatures(
-        pacing.leg, total * cooling / len(members) / stops, has_long_routes(model)
-    )
+    melting = budget.melting_point(stops, routes, model.instance.timed)
+    hot, cold = budget.temperatures(pacing.leg, total * cooling / len(members) / stops, melting)
     if pacing.progress < cooling or len(members) == 1:
         regions = budget.regions(stops, routes, len(members), threads)
         jobs = regions * len(members)

@@ -98,7 +98,7 @@ def anneal(
             tally.time_weight = _adapted(tally.time_weight, tally.late / tally.tolerated, rate)
         if instance.longest and (step % BATCH == 0 or step < 0):
             tally.level = longest_route(instance, work) - tally.softness
-        seed, bold = np.uint32(NONE), 0.0
+        seed, bold, tolerance = np.uint32(NONE), 0.0, 0.0
         if step < 0:
             if work.nodes[pending[step]].route == UNSERVED:
                 set_aside(work, pending[step])
@@ -106,11 +106,14 @@ def anneal(
         else:
             seed = _choose_seed(instance, work, focus)
             # Its cost grows with the length of a route, so its odds fall.
-            if uniform(tally) * (10 + tally.stops / max(tally.used, 1)) < moves.reconnect:
+            if uniform(tally) * (150 + tally.stops / max(tally.used, 1)) < moves.reconnect:
                 reconnect(instance, work, seed)
             if tally.touched_routes == 0 or uniform(tally) < 0.5:
                 ruin(instance, work, seed)
             if tally.forgone and uniform(tally) < BOLD:
                 bold = instance.sites[seed].radius * (1 / (1 - uniform(tally)) - 1)
-        _step(instance, work, seed, -temperature * math.log(1 - uniform(tally)), bold)
+            tolerance = (
+                -temperature * instance.sites[seed].sparseness * math.log(1 - uniform(tally))
+            )
+        _step(instance, work, seed, tolerance, bold)
         step += 1

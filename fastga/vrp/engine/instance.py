@@ -29,6 +29,7 @@ SITE = record(
     prize="f8",  # infinite if the stop is required
     radius="f8",  # the cost to the last neighbour that an insertion tries
     remoteness="f8",  # the cost from the nearest depot
+    sparseness="f8",  # scales the temperature, since legs are longer where stops are few
     mate="u4",  # the other half of a pair, or NONE
     sign="i4",  # 1 for the pickup of a pair; -1 where the load falls
 )

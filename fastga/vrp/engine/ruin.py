@@ -16,9 +16,9 @@ MOST_REMOVED = 400
 @inline
 def price_of_omitting(instance: Instance, work: Workspace, stop: Node) -> float:
     """A stop's prize or penalty, with that of the other half of its pair."""
-    site, most = instance.sites[stop], work.tally[0].missing_weight
-    price = min(site.prize, most)
-    return price if site.mate == NONE else price + min(instance.sites[site.mate].prize, most)
+    site, tally = instance.sites[stop], work.tally[0]
+    prize = site.prize if site.mate == NONE else site.prize + instance.sites[site.mate].prize
+    return tally.prize_weight * prize if prize < np.inf else tally.missing_weight
 
 
 @inline

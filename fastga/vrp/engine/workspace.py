@@ -70,6 +70,7 @@ TALLY = record(
     time_weight="f8",
     tolerated="f8",  # routes that break a rule, on average
     agility="f8",  # the logarithm of the factor by which a weight can fall in one call
+    prize_weight="f8",
     missing_weight="f8",
     level="f8",
     softness="f8",
