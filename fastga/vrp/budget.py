@@ -38,6 +38,7 @@ def total_effort(stops: int, pacing: Pacing, time_limit: float) -> float:
 def population_size(stops: int, routes: int, effort: float, threads: int) -> int:
     """As many as can each be annealed well, and enough to keep the threads busy."""
     affordable = 2 * math.sqrt(effort * params.COOLING_SHARE / params.MEMBER_EFFORT) / stops
+    affordable = min(affordable, effort / params.SMALLEST_JOB / params.EPOCHS)
     if affordable < 3 and regions(stops, routes, 1, threads) >= min(threads, 2):
         return 1
     return max(2, threads * max(1, round(min(affordable, params.MOST_MEMBERS) / threads)))

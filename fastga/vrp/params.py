@@ -55,11 +55,11 @@ REGION_ROUTES = 3  # at least
 MEMBER_EFFORT = 3e3  # times the square of the stops, the cooling effort that pays for two
 MOST_MEMBERS = 32
 COOLING_SHARE = 0.5  # of the budget; breeding has the rest
-CHILD_EFFORT = 1e4  # for each stop of the routes that changed. Tuned: 3e3 and 2e4 did alike
+CHILD_EFFORT = 2e4  # for each stop of the routes that changed. Tuned: 3e3 did alike, more slowly
 CHILD_HOT = 0.05, 5.0  # most children start near the first, and a few up to the second
 CHILD_ROUTES = 10  # that a child takes from its other parent, at most
 CHILD_STOPS = 100  # likewise
 CHILD_AGILITY = 0.5
 CHILD_LEEWAY = 0.25
 
-DEFAULT_EFFORT = 2e6  # for each of 100 to 1,000 stops, with no time limit; less for fewer or more
+DEFAULT_EFFORT = 1.8e6  # for each of 100 to 1,000 stops, with no time limit; less for fewer or more
