@@ -68,6 +68,7 @@ def _arrays(search: Evolution) -> dict[str, np.ndarray]:
     if isinstance(population, MemeticPopulation):
         arrays |= {f"walk_{name}": array for name, array in population.walk._asdict().items()}
         arrays |= {"elites": population.elites, "elite_values": population.elite_values}
+        arrays["tally"] = population.tally
     return arrays | {"parents": population.parents}
 
 

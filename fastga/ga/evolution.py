@@ -27,7 +27,12 @@ ROUNDING = 1e-13  # a smaller relative spread of costs is rounding error
 MIN_PROMISE = 1e-3  # restart if the spread of costs is a smaller share of the gap to the best ever
 MAX_LAG = 0.85  # restart if a population has used this share of all evaluations, and is behind
 MAX_ALL_NAN = 20_000  # evaluations; a function that has given only NaN by then is taken as broken
-KINDS = {"cma_es": CmaPopulation, "shade": ShadePopulation, "mixture": MixturePopulation}
+KINDS = {
+    "cma_es": CmaPopulation,
+    "shade": ShadePopulation,
+    "mixture": MixturePopulation,
+    "memetic": MemeticPopulation,
+}
 
 
 def _ranking(scheme: Scheme, sign: float) -> Ranking:
@@ -153,8 +158,6 @@ class Evolution:
     def new_population(self, restarts: int, size: int | None = None) -> Population:
         kind, usual = self.scheme.population(restarts)
         size, operators = size or usual, self.scheme.operators
-        if kind == "memetic":
-            return MemeticPopulation(self.space, size, restarts)
         if operators is None:
             return KINDS[kind](self.space, size)
         genetic = GeneticPopulation if self.scheme.backend == "numba" else ReferencePopulation

@@ -25,7 +25,7 @@ def lengths() -> None:
 
 def genes() -> None:
     bits = np.zeros(TOURS.shape, np.uint8)
-    for x in (bits, bits.astype(np.int64), bits.astype(np.float64)):
+    for x in (bits, bits.astype(bool), bits.astype(np.int64), bits.astype(np.float64)):
         ops.multi_cut(x, x, CUTS)
         ops.uniform(x, x, bits)
     for x in (bits.astype(np.int64), bits.astype(np.float64)):

@@ -54,7 +54,7 @@ def test_format_1_opens_with_its_population_and_history(name, tmp_path):
         (
             Binary(5),
             "parents cache cache_0 repeats elites elite_values walk_state walk_genomes walk_record "
-            "walk_shares walk_promise walk_carried walk_rises",
+            "walk_shares walk_promise walk_carried walk_rises tally",
         ),
     ],
 )

@@ -59,10 +59,10 @@ def breed_orders(
     shares: np.ndarray,
     promise: np.ndarray,
     carried: np.ndarray,
-    entrants: float,
     moves: np.ndarray,
     slots: np.ndarray,
     children: np.ndarray,
+    entrants: float,
     key: int,
 ) -> None:
     """First the carried moves, each on top of the last, and then one new move for each child.
@@ -105,11 +105,11 @@ def breed_bits(
     shares: np.ndarray,
     promise: np.ndarray,
     carried: np.ndarray,
-    entrants: float,
     moves: np.ndarray,
     slots: np.ndarray,
-    sites: np.ndarray,
     children: np.ndarray,
+    sites: np.ndarray,
+    entrants: float,
     key: int,
 ) -> None:
     """As `breed_orders`, but each bit of a move is the most promising of a few.

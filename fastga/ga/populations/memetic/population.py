@@ -1,8 +1,8 @@
 """One run of local search, whose generations are the neighbours of a walker.
 
 The best points of the runs are the elites. Most runs are descents from a child of two elites (Merz
-and Freisleben 2000), which suits costs with a structure. In between, the best elite is annealed,
-each time for longer, which suits those without. So there is a good answer at any time.
+and Freisleben 2000), which suits costs with a structure. In between, the best point ever is
+annealed, each time for longer, which suits those without.
 """
 
 import math
@@ -29,14 +29,16 @@ from fastga.ga.spaces import Permutation, Space
 from fastga.ops.permutation import ox, pmx
 
 RISES = 1024
+CHAMPION = -1  # the row after the elites, with the best point ever
+DESCENTS, STALE = range(2)  # in `tally`: since the elites were renewed, and since they improved
 
 
 class MemeticPopulation(Population):
     interval, converges, patience = 2, False, 2**62
 
-    def __init__(self, space: Space, size: int, number: int) -> None:
+    def __init__(self, space: Space, size: int) -> None:
         super().__init__(space, np.empty((size, space.genes), space.dtype))
-        n, self._number, self._orders = space.genes, number, isinstance(space, Permutation)
+        n, self._orders = space.genes, isinstance(space, Permutation)
         if self._orders:
             tuning, kinds, flips = params.ORDERS, moves.ORDER_KINDS, 2
             promises = min(1 << (4 * n * n).bit_length(), params.MAX_PROMISES)
@@ -47,8 +49,9 @@ class MemeticPopulation(Population):
         self._tuning, self._longest = tuning, 4 * points / size
         self._calm = min(neighbours, points) / size  # generations that show a local optimum
 
-        self.elites = np.zeros((params.ELITES, n), space.dtype)
-        self.elite_values = np.full((params.ELITES, 2), math.inf)  # violations and costs
+        self.elites = np.zeros((params.ELITES + 1, n), space.dtype)
+        self.elite_values = np.full((params.ELITES + 1, 2), math.inf)  # violations and costs
+        self.tally = np.zeros(2, np.int64)
         self.walk = walk = Walk(
             np.zeros(DUE + 1),
             np.zeros((2, n), space.dtype),
@@ -59,11 +62,13 @@ class MemeticPopulation(Population):
             np.zeros(RISES),
         )
         tried = np.zeros((size, 5), np.int64), np.zeros((size, flips), np.int64)
-        given = walk.genomes[0], walk.shares, walk.promise, walk.carried, tuning.entrants, *tried
+        given = walk.genomes[0], walk.shares, walk.promise, walk.carried, *tried, self.children
         if self._orders:
-            self.steps = [partial(moves.breed_orders, *given, self.children)]
+            breed = partial(moves.breed_orders, *given)
         else:
-            self.steps = [partial(moves.breed_bits, *given, np.empty(n, np.int64), self.children)]
+            breed = partial(moves.breed_bits, *given, np.empty(n, np.int64))
+        entrants = tuning.descent_entrants, tuning.entrants
+        self.steps = [lambda key: breed(entrants[bool(walk.state[LENGTH])], key)]
         arrays = np.empty(size), self.children, self.parents, self.all_costs
         self._step = partial(annealing.step, walk, tuning, *tried, *arrays)
         self._feasible = np.zeros(size)
@@ -89,33 +94,48 @@ class MemeticPopulation(Population):
             state[TEMPERATURE] = rises[int(share * len(rises))]
 
         self.elites[:], self.elite_values[:] = earlier.elites, earlier.elite_values
-        self._admit(old.genomes[1], old.state[[BEST_VIOLATION, BEST_COST]])
-        known = self._known()
-        if len(known) and state[SPENT] >= state[DUE]:
+        self.tally[:] = earlier.tally
+        self._admit(old.genomes[1], old.state[[BEST_VIOLATION, BEST_COST]], old.state[LENGTH] > 0)
+        if self.elite_values[CHAMPION, 1] < math.inf and state[SPENT] >= state[DUE]:
             state[LENGTH] = math.ceil(min(params.LONG_RUN * state[SPENT], self._longest))
             state[DUE] = state[SPENT] + state[LENGTH] * (1 + params.DESCENTS)
-            self.children[0] = self.elites[known[0]]
-        elif len(known) > 1 and self._number > params.RANDOM_STARTS:
+            self.children[0] = self.elites[CHAMPION]
+            return
+        if self._orders:
+            walk.promise[:] = 1  # or they would lead the walker back to the last optimum
+        self.tally[:] += 1
+        if self.tally[STALE] > params.MAX_STALE:  # the elites have converged
+            self.elite_values[:CHAMPION], self.tally[:] = math.inf, 0
+        if len(known := self._known()) > 1 and self.tally[DESCENTS] > params.RANDOM_STARTS:
             a, b = self.elites[rng.choice(known, 2, replace=False)]
             self.children[:] = self._crossed(a, b, rng)
 
     def _known(self) -> np.ndarray:
         """The rows that hold elites, the best first."""
-        order = np.lexsort(self.elite_values.T[::-1])
-        return order[self.elite_values[order, 1] < math.inf]  # type: ignore[no-any-return]
+        values = self.elite_values[:CHAMPION]
+        order = np.lexsort(values.T[::-1])
+        return order[values[order, 1] < math.inf]  # type: ignore[no-any-return]
 
-    def _admit(self, genome: np.ndarray, values: np.ndarray) -> None:
-        if not np.isfinite(values).all() or (self.elite_values == values).all(axis=1).any():
+    def _admit(self, genome: np.ndarray, found: np.ndarray, annealed: bool) -> None:
+        """An annealed champion joins the elites only if it has improved."""
+        if not np.isfinite(found).all():
             return
-        known, distances = self._known(), (self.elites != genome).sum(axis=1)
+        elites, values = self.elites[:CHAMPION], self.elite_values[:CHAMPION]
+        if record := tuple(found) < tuple(self.elite_values[CHAMPION]):
+            self.elites[CHAMPION], self.elite_values[CHAMPION] = genome, found
+        if (annealed and not record) or (values == found).all(axis=1).any():
+            return
+        known, distances = self._known(), (elites != genome).sum(axis=1)
         if len(known) < params.ELITES:
-            rival = self.elite_values[:, 1].argmax()
+            rival = values[:, 1].argmax()
         elif distances.min() < params.RIVALRY * np.median(distances):
             rival = distances.argmin()
         else:
             rival = known[-1]
-        if tuple(values) < tuple(self.elite_values[rival]):
-            self.elites[rival], self.elite_values[rival] = genome, values
+        if tuple(found) < tuple(values[rival]):
+            if not len(known) or tuple(found) < tuple(values[known[0]]):
+                self.tally[STALE] = 0
+            elites[rival], values[rival] = genome, found
 
     def _crossed(self, a: np.ndarray, b: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         size, n = self.children.shape
@@ -142,7 +162,9 @@ class MemeticPopulation(Population):
     def check(self, name: str) -> None:
         """Refuse saved arrays that would make a kernel reach outside an array."""
         walk = self.walk
-        self.space.check(name, np.vstack([walk.genomes, self.elites[self._known()]]))
+        self.space.check(
+            name, np.vstack([walk.genomes, self.elites[self.elite_values[:, 1] < math.inf]])
+        )
         carried = walk.carried[walk.carried[:, 0] >= 0, 1:]
         sound = (carried < self.space.genes).all() and walk.shares[-1] == 1
         if self._orders:
