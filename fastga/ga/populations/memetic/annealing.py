@@ -19,8 +19,8 @@ from fastga.ops.permutation_rows import copy_row
 from fastga.ops.selection_rules import sort_key
 
 # The entries of `state`. The first pair is the walker's, and the second that of the run's best.
-VIOLATION, COST, BEST_VIOLATION, BEST_COST, TEMPERATURE, PENALTY, KEY = range(7)
-AGE, IDLE, LENGTH, SPENT, DUE = range(7, 12)  # numbers of generations
+VIOLATION, COST, BEST_VIOLATION, BEST_COST, TEMPERATURE, PENALTY, MILD, KEY = range(8)
+AGE, IDLE, LENGTH, SPENT, DUE = range(8, 13)  # numbers of generations
 MAX_GAIN = 3  # temperatures; a larger improvement says no more about its kind of move
 FORGETTING = 0.995  # of the record of each kind of move, in each generation
 
@@ -83,7 +83,7 @@ def _learn(
 ) -> None:
     """Update the promises, and share out the kinds of move by their gain for a try."""
     scale, record, shares = walk.state[TEMPERATURE], walk.record, walk.shares
-    place, mild = int(walk.state[AGE]) * len(changes), tuning.mildness * scale
+    place, mild = int(walk.state[AGE]) * len(changes), walk.state[MILD]
     for row in range(count_carried(walk.carried), len(changes)):
         change, kind, merit = changes[row], moves[row, 0], tuning.neutral
         record[1, kind] += 1

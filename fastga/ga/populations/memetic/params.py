@@ -24,8 +24,9 @@ class Tuning(NamedTuple):
     """The same in a descent, which has less time to learn them."""
     learning: float
     """The weight of the last try in a promise."""
-    mildness: float
-    """The rise, in temperatures, at which a try has half the merit of an improvement."""
+    strictest: float
+    mildest: float
+    """Each run draws between these the rise, in temperatures, that halves the merit of a try."""
     neutral: float
     """The merit of a try that changes nothing."""
     least_share: float
@@ -37,5 +38,5 @@ class Tuning(NamedTuple):
     """The first temperature lies between these quantiles of the rises around a local optimum."""
 
 
-ORDERS = Tuning(24.0, 7.0, 0.7, 0.7, 1.0, 0.01, 0.5, 0.1, 0.25)
-BITS = Tuning(20.0, 20.0, 0.03, 0.05, 0.3, 0.08, 1.0, 0.01, 0.06)
+ORDERS = Tuning(24.0, 7.0, 0.7, 0.7, 0.7, 1.0, 0.01, 0.5, 0.1, 0.25)
+BITS = Tuning(20.0, 20.0, 0.008, 0.03, 1.0, 0.3, 0.14, 1.0, 0.01, 0.06)

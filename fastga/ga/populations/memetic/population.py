@@ -20,6 +20,7 @@ from fastga.ga.populations.memetic.annealing import (
     IDLE,
     KEY,
     LENGTH,
+    MILD,
     PENALTY,
     SPENT,
     TEMPERATURE,
@@ -31,6 +32,10 @@ from fastga.ops.permutation import ox, pmx
 RISES = 1024
 CHAMPION = -1  # the row after the elites, with the best point ever
 DESCENTS, STALE = range(2)  # in `tally`: since the elites were renewed, and since they improved
+
+
+def _log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
+    return low * math.exp(rng.random() * math.log(high / low))
 
 
 class MemeticPopulation(Population):
@@ -85,13 +90,14 @@ class MemeticPopulation(Population):
     def inherit(self, earlier: Population, rng: np.random.Generator) -> None:
         assert isinstance(earlier, MemeticPopulation)
         walk, old = self.walk, earlier.walk
-        state = walk.state
+        state, tuning = walk.state, self._tuning
         walk.record[:], walk.shares[:], walk.promise[:] = old.record, old.shares, old.promise
         state[[PENALTY, DUE]], state[KEY] = old.state[[PENALTY, DUE]], rng.integers(2**52)
         state[SPENT] = old.state[SPENT] + old.state[AGE]
         if len(rises := np.sort(old.rises[(old.rises > 0) & (old.rises < 1e300)])):
-            share = np.exp(rng.uniform(*np.log([self._tuning.coolest, self._tuning.hottest])))
-            state[TEMPERATURE] = rises[int(share * len(rises))]
+            share = _log_uniform(rng, tuning.coolest, tuning.hottest)
+            state[TEMPERATURE] = rise = rises[int(share * len(rises))]
+            state[MILD] = rise * _log_uniform(rng, tuning.strictest, tuning.mildest)
 
         self.elites[:], self.elite_values[:] = earlier.elites, earlier.elite_values
         self.tally[:] = earlier.tally
