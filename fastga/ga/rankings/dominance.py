@@ -16,7 +16,7 @@ from fastga.ops.permutation_rows import copy_row
 ARCHIVE = 1000  # non-dominated points that are kept besides the population, or as many as it has
 HUGE = 1e290  # larger costs count as equal
 GRADES = 64  # of crowding, within a front, that mating tells apart
-REVIEW = 20  # generations between two measurements of progress
+REVIEW = 40  # generations between two measurements of progress
 MIN_ADVANCE = 2e-4  # of the front, as a share of its extent
 DIRECTIONS = 50  # in which that is measured
 
