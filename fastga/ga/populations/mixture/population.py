@@ -11,8 +11,8 @@ from fastga.ga.populations.mixture.kernels import breed
 from fastga.ga.populations.relaxed import redrawing
 from fastga.ga.spaces import Space
 
-# The operators' shares, chosen from trials on ZDT4, DTLZ1, DTLZ3 and WFG2, 3, 4, 7 and 9. The first and the
-# last help on local fronts, and the others converge sooner.
+# The operators' shares, chosen from trials on ZDT4, DTLZ1, DTLZ3 and WFG2, 3, 4, 7 and 9.
+# The first and the last help on local fronts, and the others converge sooner.
 SHARES = np.cumsum([35.0, 20, 8, 20, 17]) / 100
 INDEX = 15  # of binary crossover; a higher one keeps children closer to their parents
 LEVELS = 256  # of its spread
