@@ -39,7 +39,7 @@ def niche_levels(
 
 def _intercepts(gaps: np.ndarray, first: np.ndarray) -> np.ndarray:
     """Where the plane through the extreme points meets the axes, or else the front's extent."""
-    m, front = len(gaps), gaps[:, first]
+    m, front = len(gaps), gaps.compress(first, axis=1)
     extent = front.max(axis=1)
     extent = np.where(extent > 1e-6 * gaps.max(axis=1), extent, gaps.max(axis=1))
     extent[extent == 0] = 1.0
