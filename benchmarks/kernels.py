@@ -1,16 +1,17 @@
 """The population kernels against their NumPy reference, as a Markdown table.
 
-python -m benchmarks.kernels [--quick]
+python -m benchmarks.kernels
 """
 
 import argparse
 import timeit
 from collections.abc import Callable
+from functools import partial
 from statistics import geometric_mean
 from types import ModuleType
 
 import numpy as np
-from numba import njit, prange
+from numba import get_num_threads, njit, prange
 
 from fastga import ops, reference
 
@@ -19,11 +20,16 @@ KERNELS = ("length, matrix", "length, points", "pmx", "ox", "cx", "invert", "swa
 TOURS = 1_000
 
 
-def call(library: ModuleType, kernel: str, cities: int, size: int = TOURS) -> Callable[[], object]:
-    """One kernel with its random input, the same for both libraries."""
+def inputs(cities: int, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Two populations, and their cuts."""
     rng = np.random.default_rng(cities)
     a, b = rng.permuted(np.tile(np.arange(cities, dtype=np.int32), (2, size, 1)), axis=2)
-    cuts = np.sort(rng.integers(cities, size=(size, 2)))
+    return a, b, np.sort(rng.integers(cities, size=(size, 2)))
+
+
+def call(library: ModuleType, kernel: str, cities: int, size: int = TOURS) -> Callable[[], object]:
+    """One kernel with its random input, the same for both libraries."""
+    (a, b, cuts), rng = inputs(cities, size), np.random.default_rng(cities)
     if kernel == "length, matrix":
         matrix = rng.random((cities, cities))
         return lambda: library.tour_lengths(a, matrix)
@@ -49,42 +55,50 @@ def gather(values: np.ndarray, places: np.ndarray) -> float:
     return total
 
 
-def memory_limit(cities: int, size: int, budget: float) -> float:
-    """The nanoseconds that it takes merely to read a random entry of the matrix, on all cores."""
-    rng = np.random.default_rng(0)
-    values = rng.random(cities**2)
-    places = rng.integers(len(values), size=size * cities, dtype=np.uint32)
-    return best_seconds(lambda: gather(values, places), budget) * 1e9 / len(places)
+def memory_limit(tours: np.ndarray, matrix: np.ndarray) -> Callable[[], object]:
+    """Merely reading the entries that the tours use, on all cores, from a ready list of them."""
+    places = (tours * np.int64(len(matrix)) + np.roll(tours, -1, 1)).astype(np.uint32).ravel()
+    return lambda: gather(matrix.ravel(), places)
+
+
+def numpy_user(tours: np.ndarray, matrix: np.ndarray) -> Callable[[], object]:
+    """The one line that a NumPy user would write. It checks nothing."""
+    return lambda: matrix[tours, np.roll(tours, -1, 1)].sum(1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="stop at 1,000 cities")
+    parser.add_argument("--cities", type=int, nargs="+", default=CITIES)
     parser.add_argument("--tours", type=int, default=TOURS)
+    parser.add_argument("--budget", type=float, default=0.25, help="seconds for each figure")
     options = parser.parse_args()
-    sizes, budget = (CITIES[:-1], 0.1) if options.quick else (CITIES, 0.25)
+    sizes, size = options.cities, options.tours
 
-    print(f"Speed-up (ns per city: kernel / NumPy), {options.tours:,} tours\n")
+    def nanoseconds(function: Callable[[], object], cities: int) -> float:
+        return best_seconds(function, options.budget) * 1e9 / size / cities
+
+    def row(title: str, pairs: list[tuple[float, float]]) -> float:
+        mean = geometric_mean(slow / fast for slow, fast in pairs)
+        cells = (f"{slow / fast:.1f}× ({slow:.2f} / {fast:.2f})" for slow, fast in pairs)
+        print(f"| {title} |", " | ".join(cells), f"| {mean:.1f}× |", flush=True)
+        return mean
+
+    print(f"Speed-up (ns a city: NumPy / kernel), {size:,} tours, {get_num_threads()} threads\n")
     print("| Kernel |", " | ".join(f"{n:,} cities" for n in sizes), "| Geometric mean |")
     print("|---|" + "--:|" * (len(sizes) + 1))
     means = []
     for kernel in KERNELS:
-        cells, ratios = [], []
-        for n in sizes:
-            fast, slow = (
-                best_seconds(call(library, kernel, n, options.tours), budget)
-                * 1e9
-                / options.tours
-                / n
-                for library in (ops, reference)
-            )
-            ratios.append(slow / fast)
-            cells.append(f"{slow / fast:.1f}× ({fast:.2f} / {slow:.1f})")
-        means.append(geometric_mean(ratios))
-        print(f"| {kernel} |", " | ".join(cells), f"| {means[-1]:.1f}× |", flush=True)
-    print(f"\nAll kernels and sizes: {geometric_mean(means):.1f}×.")
-    limit = memory_limit(sizes[-1], options.tours, budget)
-    print(f"Merely reading a random entry of the {sizes[-1]:,}-city matrix takes {limit:.2f} ns.")
+        calls = ((n, [call(lib, kernel, n, size) for lib in (reference, ops)]) for n in sizes)
+        means.append(row(kernel, [(nanoseconds(a, n), nanoseconds(b, n)) for n, (a, b) in calls]))
+    times = []
+    for n in sizes:
+        tours, matrix = inputs(n, size)[0], np.random.default_rng(n).random((n, n))
+        ours = partial(ops.tour_lengths, tours, matrix)
+        ways = numpy_user(tours, matrix), ours, memory_limit(tours, matrix)
+        times.append([nanoseconds(way, n) for way in ways])
+    row("length, matrix: one line of NumPy / kernel", [(line, ours) for line, ours, _ in times])
+    row("length, matrix: kernel / memory limit", [(ours, limit) for _, ours, limit in times])
+    print(f"\nAgainst the reference, over all kernels and sizes: {geometric_mean(means):.1f}×.")
 
 
 if __name__ == "__main__":

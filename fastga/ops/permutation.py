@@ -66,13 +66,15 @@ def _mutate_all(
 @jitable_step
 def _cross(kind: int, a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
     n = a.shape[-1]
-    first, second = np.empty(a.shape, np.int32), np.empty(a.shape, np.int32)
     x, y = a.reshape(-1, n), b.reshape(-1, n)
-    if _cross_all(3 * a.size, kind, x, y, cuts, first.reshape(-1, n), second.reshape(-1, n)):
+    # One block for both. Once twice the largest block is free, glibc gives it back to the system,
+    # so two blocks of one size would be paged in at every call, which takes longer than crossing.
+    children = np.empty((2, len(x), n), np.int32)
+    if _cross_all(3 * a.size, kind, x, y, cuts, children[0], children[1]):
         args.check_pairs("cuts", cuts, n, True)
         args.check_permutations("a", a)
         args.check_permutations("b", b)
-    return first, second
+    return children[0].reshape(a.shape), children[1].reshape(a.shape)
 
 
 @jitable_step

@@ -45,13 +45,22 @@ def invert_row(tour: np.ndarray, lo: int, hi: int, child: np.ndarray) -> None:
 
 
 @inline
+def _in_range(row: np.ndarray, table: np.ndarray, blank: int) -> bool:
+    """Whether each city can index the table, which is filled with `blank` in the same pass."""
+    largest = index(0)
+    for i in range(len(row)):
+        table[i], largest = blank, max(largest, index(row[i]))
+    return bool(largest < len(row))
+
+
+@inline
 def _locate(row: np.ndarray, place: np.ndarray) -> bool:
     """Set `place[city]` to each city's position, and tell whether the row is a permutation."""
     n = len(row)
-    for city in range(n):
-        place[city] = -1
+    if not _in_range(row, place, -1):
+        return False
     for i in range(n):
-        place[min(index(row[i]), index(n))] = i  # whatever is out of range lands in a spare slot
+        place[index(row[i])] = i
     signs = np.int32(0)
     for city in range(n):
         signs = np.int32(signs | place[city])
@@ -59,10 +68,24 @@ def _locate(row: np.ndarray, place: np.ndarray) -> bool:
 
 
 @inline
+def _covers(row: np.ndarray, seen: np.ndarray) -> bool:
+    """Whether the row has each city. Only the marking is scalar code; `seen` holds bytes."""
+    n = len(row)
+    if not _in_range(row, seen, 0):
+        return False
+    for i in range(n):
+        seen[index(row[i])] = 1
+    every = np.uint8(1)
+    for city in range(n):
+        every = np.uint8(every & seen[city])
+    return bool(every)
+
+
+@inline
 def is_permutation(row: np.ndarray, scratch: np.ndarray) -> bool:
     n = len(row)
     if n > 64:
-        return _locate(row, scratch)
+        return _covers(row, scratch.view(np.uint8))
     seen, largest = np.uint64(0), index(0)  # one bit a city stays in vector registers
     for i in range(n):
         seen |= np.uint64(1) << np.uint64(row[i] & 63)

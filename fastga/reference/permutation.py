@@ -1,9 +1,13 @@
-"""The permutation operators in pure NumPy, with no loop over rows or cities."""
+"""The permutation operators in pure NumPy, on blocks of many rows at a time."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastga.ops.arguments import tours as args
+from fastga.ops.arguments.tours import blocks, row_starts
 
 Children = tuple[np.ndarray, np.ndarray]
 
@@ -21,92 +25,114 @@ def _tours(tours: ArrayLike) -> np.ndarray:
     return checked
 
 
-def _segments(cuts: ArrayLike, tours: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The cuts as two columns, and the (size, n) mask of the positions between them."""
-    pairs, n = args.as_pairs("cuts", cuts, tours), tours.shape[-1]
-    args.check_pairs("cuts", pairs, n, True)
-    lo, hi = pairs[:, :1].astype(np.int32), pairs[:, 1:].astype(np.int32)
-    positions = np.arange(n, dtype=np.int32)
-    return lo, hi, (lo <= positions) & (positions <= hi)
+def _cuts(cuts: ArrayLike, tours: np.ndarray) -> np.ndarray:
+    pairs = args.as_pairs("cuts", cuts, tours)
+    args.check_pairs("cuts", pairs, tours.shape[-1], True)
+    return pairs
 
 
-def _row_starts(rows: np.ndarray) -> np.ndarray:
-    """A column that turns indices within rows into flat ones, which NumPy follows much faster."""
-    return np.arange(0, rows.size, rows.shape[1])[:, None]
+def _inside(cuts: np.ndarray, n: int) -> np.ndarray:
+    """The flat mask of the positions from lo to hi in each row."""
+    runs = np.empty((len(cuts), 3), np.intp)
+    runs[:, 0], runs[:, 1], runs[:, 2] = cuts[:, 0], cuts[:, 1] + 1 - cuts[:, 0], n - 1 - cuts[:, 1]
+    middle = np.zeros(runs.shape, bool)
+    middle[:, 1] = True
+    return middle.repeat(runs.ravel())
 
 
-def _pmx_child(a: np.ndarray, b: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    starts = _row_starts(a)
-    flat_a, flat_b = a + starts, b + starts
-    mapping = np.arange(a.size)
-    sources = flat_b[inside]
-    mapping[sources] = flat_a[inside]
-    for _ in range(a.shape[1].bit_length()):  # each round doubles the steps taken along a chain
-        reached = mapping[sources]
-        further = mapping[reached]
-        mapping[sources] = further
-        sources = sources[further != reached]
-    return np.where(inside, b, (mapping[flat_a] - starts).astype(np.int32))
+def _cross(cross: Callable[..., Children], x: np.ndarray, y: np.ndarray, *cuts: Any) -> Children:
+    p, q = np.atleast_2d(x, y)
+    children = np.empty((2, *p.shape), np.int32)
+    for block in blocks(p):
+        children[0, block], children[1, block] = cross(*(rows[block] for rows in (p, q, *cuts)))
+    return children[0].reshape(x.shape), children[1].reshape(x.shape)
+
+
+def _pmx(a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
+    starts, inside = row_starts(a), _inside(cuts, a.shape[1])
+    flat_a, flat_b = (a + starts).ravel(), (b + starts).ravel()
+    in_a, in_b = flat_a[inside], flat_b[inside]
+
+    def child(own: np.ndarray, replaced: np.ndarray, segment: np.ndarray) -> np.ndarray:
+        mapping, taken = np.arange(a.size), np.zeros(a.size, bool)
+        mapping[segment], taken[segment] = replaced, True
+        sources, reached = segment, replaced
+        for _ in range(a.shape[1].bit_length()):  # each round doubles the steps along a chain
+            going = np.flatnonzero(taken.take(reached))
+            if not len(going):
+                break
+            sources, reached = sources.take(going), mapping.take(reached.take(going))
+            mapping[sources] = reached
+        cities = mapping.take(own)
+        cities[inside] = segment
+        return cities.reshape(a.shape) - starts
+
+    return child(flat_a, in_a, in_b), child(flat_b, in_b, in_a)
 
 
 def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """See `fastga.ops.pmx`."""
     x, y = _parents(a, b)
-    inside = _segments(cuts, x)[2]
-    p, q = np.atleast_2d(x, y)
-    return _pmx_child(p, q, inside).reshape(x.shape), _pmx_child(q, p, inside).reshape(x.shape)
+    return _cross(_pmx, x, y, _cuts(cuts, x))
 
 
-def _ox_child(a: np.ndarray, b: np.ndarray, inside: np.ndarray, order: np.ndarray) -> np.ndarray:
-    starts = _row_starts(a)
-    free = np.ones(a.size, bool)
-    free[(b + starts)[inside]] = False
-    read = a.take(order)
-    child = b.copy()
-    child.ravel()[order[~inside.take(order)]] = read[free[read + starts]]
-    return child
+def _rotated(rows: np.ndarray, shifts: np.ndarray) -> np.ndarray:
+    """Each row from its shift on, and round the end."""
+    (size, n), twice = rows.shape, np.concatenate([rows, rows], axis=1)
+    strides = *twice.strides, twice.itemsize
+    return np.ndarray((size, n + 1, n), rows.dtype, twice, 0, strides)[np.arange(size), shifts]
+
+
+def _ox(a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
+    # Both parents are rotated to start after the second cut, so each segment ends its row.
+    n, shifts, starts = a.shape[1], cuts[:, 1] + 1, row_starts(a)
+    inside = _inside(cuts + (n - shifts)[:, None], n)
+    turned = _rotated(a, shifts), _rotated(b, shifts)
+    flat = [(rows + starts).ravel() for rows in turned]
+
+    def child(own: int, donor: int) -> np.ndarray:
+        free, cities = np.ones(a.size, bool), turned[donor].copy()
+        free[flat[donor][inside]] = False
+        cities.ravel()[~inside] = turned[own].compress(free.take(flat[own]))
+        return _rotated(cities, n - shifts)
+
+    return child(0, 1), child(1, 0)
 
 
 def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
     """See `fastga.ops.ox`."""
     x, y = _parents(a, b)
-    _, hi, inside = _segments(cuts, x)
-    p, q = np.atleast_2d(x, y)
-    n = p.shape[1]
-    after_cut = hi + np.arange(1, n + 1, dtype=np.int32)
-    order = np.where(after_cut < n, after_cut, after_cut - n) + _row_starts(p)
-    first, second = _ox_child(p, q, inside, order), _ox_child(q, p, inside, order)
-    return first.reshape(x.shape), second.reshape(x.shape)
+    return _cross(_ox, x, y, _cuts(cuts, x))
+
+
+def _cx(a: np.ndarray, b: np.ndarray) -> Children:
+    starts, place = row_starts(a), np.empty(a.size, np.intp)
+    place[(a + starts).ravel()] = np.arange(a.size)
+    jump, reached = place.take((b + starts).ravel()), starts.ravel()
+    on_cycle = np.zeros(a.size, bool)
+    on_cycle[reached] = True
+    while True:  # each round doubles both the jump and the part of the cycle that is known
+        further = jump.take(reached)
+        further = further.compress(~on_cycle.take(further))
+        if not len(further):
+            break
+        on_cycle[further] = True
+        reached, jump = np.concatenate([reached, further]), jump.take(jump)
+    exchange = (a ^ b) * on_cycle.reshape(a.shape)  # np.where would mispredict its branches
+    return b ^ exchange, a ^ exchange
 
 
 def cx(a: ArrayLike, b: ArrayLike) -> Children:
     """See `fastga.ops.cx`."""
-    x, y = _parents(a, b)
-    p, q = np.atleast_2d(x, y)
-    starts = _row_starts(p)
-    place = np.empty(p.size, np.intp)
-    place[(p + starts).ravel()] = np.arange(p.size)
-    jump = place[(q + starts).ravel()]
-    reached = starts.ravel()
-    on_cycle = np.zeros(p.size, bool)
-    while len(reached):  # each round doubles both the jump and the part of the cycle that is known
-        on_cycle[reached] = True
-        further = jump[reached]
-        further = further[~on_cycle[further]]
-        if not len(further):
-            break
-        reached = np.concatenate([reached, further])
-        jump = jump[jump]
-    on_cycle = on_cycle.reshape(x.shape)
-    return np.where(on_cycle, x, y), np.where(on_cycle, y, x)
+    return _cross(_cx, *_parents(a, b))
 
 
 def invert(tours: ArrayLike, cuts: ArrayLike) -> np.ndarray:
     """See `fastga.ops.invert`."""
     old = _tours(tours)
-    inside = _segments(cuts, old)[2]
-    new = old.copy()
-    np.atleast_2d(new)[inside] = np.atleast_2d(old)[:, ::-1][inside[:, ::-1]]
+    new, rows = old.copy(), np.atleast_2d(old)
+    inside = _inside(_cuts(cuts, old), rows.shape[1]).reshape(rows.shape)
+    np.atleast_2d(new)[inside] = rows[:, ::-1][inside[:, ::-1]]
     return new
 
 

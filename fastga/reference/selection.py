@@ -12,9 +12,23 @@ def sort_key(costs: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(costs), np.inf, np.minimum(costs, LARGEST))
 
 
+def _in_order(keys: np.ndarray) -> np.ndarray:
+    """A stable argsort. The default sort is several times quicker, and will do without ties."""
+    order = keys.argsort()
+    ranked = keys.take(order)
+    return keys.argsort(kind="stable") if (ranked[1:] == ranked[:-1]).any() else order
+
+
+def _best(costs: np.ndarray, count: int) -> np.ndarray:
+    keys = sort_key(costs)
+    limit = np.partition(keys, count - 1)[count - 1] if 0 < count <= len(keys) else np.inf
+    contenders = np.flatnonzero(keys <= limit)
+    return contenders[_in_order(keys[contenders])[:count]]
+
+
 def mark_best(costs: np.ndarray, count: int) -> np.ndarray:
     marks = np.zeros(len(costs), bool)
-    marks[sort_key(costs).argsort(kind="stable")[:count]] = True
+    marks[_best(costs, count)] = True
     return marks
 
 
@@ -46,7 +60,7 @@ def contest(costs: np.ndarray, entrants: np.ndarray) -> np.ndarray:
 
 def pairing(draws: ArrayLike) -> np.ndarray:
     """See `fastga.ops.pairing`."""
-    return as_draws(draws).ravel().argsort(kind="stable")
+    return _in_order(as_draws(draws).ravel())
 
 
 def roulette(fitness: ArrayLike, draws: ArrayLike, minimize: bool = False) -> np.ndarray:
@@ -57,7 +71,7 @@ def roulette(fitness: ArrayLike, draws: ArrayLike, minimize: bool = False) -> np
 def top(fitness: ArrayLike, k: int, minimize: bool = False) -> np.ndarray:
     """See `fastga.ops.top`."""
     costs = as_costs(fitness, minimize)
-    return sort_key(costs).argsort(kind="stable")[: as_count(k, len(costs))]
+    return _best(costs, as_count(k, len(costs)))
 
 
 def tournament(fitness: ArrayLike, entrants: ArrayLike, minimize: bool = False) -> np.ndarray:

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastga import ops, reference
+from fastga.ops.arguments.tours import BLOCK_CITIES
 
 A = [2, 3, 7, 1, 6, 0, 5, 4]
 B = [3, 1, 4, 0, 5, 7, 2, 6]
@@ -144,3 +145,21 @@ def test_other_bad_arguments_are_refused(library):
     for shapeless in ([], 3, [[A]]):
         with pytest.raises(ValueError, match="tours must have shape"):
             library.swap(shapeless, (0, 0))
+
+
+@pytest.mark.parametrize("n", [64, 65, 700])
+def test_populations_of_several_blocks(n):
+    rng, size = np.random.default_rng(n), 2 * (BLOCK_CITIES // n) + 5
+    a, b = rng.permuted(np.tile(np.arange(n, dtype=np.int32), (2, size, 1)), axis=2)
+    cuts, matrix = np.sort(rng.integers(n, size=(size, 2))), rng.random((n, n))
+    calls = [("pmx", b, cuts), ("ox", b, cuts), ("cx", b), ("invert", cuts), ("swap", cuts)]
+    calls += [("tour_lengths", matrix), ("tour_lengths", matrix.T)]
+    for name, *others in calls:
+        assert np.array_equal(getattr(ops, name)(a, *others), getattr(reference, name)(a, *others))
+    for row, city in [(size - 1, a[-1, 1]), (size - 2, -1), (size - 3, n)]:
+        bad = a.copy()
+        bad[row, 0] = city
+        for name, *others in calls:
+            for library in (ops, reference):
+                with pytest.raises(ValueError, match=f"row {row} of"):
+                    getattr(library, name)(bad, *others)

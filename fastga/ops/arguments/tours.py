@@ -1,6 +1,6 @@
 """Checks of tours and their cuts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from fastga.ops.arguments.arrays import BadArgument, as_integers, cast, check_ro
 from fastga.ops.permutation_rows import is_permutation, scratch_size
 
 _OUT_OF_RANGE = "row {} of {} is not a permutation of 0..{}: it holds {}"
+BLOCK_CITIES = 1 << 14  # at a time: the temporary arrays of NumPy code then stay in the CPU's cache
 
 
 @jitable_check
@@ -62,16 +63,29 @@ def permutation_fault(tour: np.ndarray, n: int, label: Callable[[int], str] = st
     return " and ".join(faults)
 
 
+def blocks(rows: np.ndarray) -> Iterator[slice]:
+    """The rows, a few at a time. Arrays the size of a population would be paged in at each call."""
+    height = 1 + BLOCK_CITIES // rows.shape[1]
+    return (slice(top, top + height) for top in range(0, len(rows), height))
+
+
+def row_starts(rows: np.ndarray) -> np.ndarray:
+    """A column that turns indices within rows into flat ones, which NumPy follows much faster."""
+    return np.arange(0, rows.size, rows.shape[1])[:, None]
+
+
 def check_permutations(name: str, tours: np.ndarray) -> None:
     _check_range(name, tours)
     n = tours.shape[-1]
     rows = tours.reshape(-1, n)
-    seen = np.zeros(rows.shape, bool)
-    np.put_along_axis(seen, rows, True, axis=1)
-    if not seen.all():
-        row = seen.all(axis=1).argmin()
-        fault = permutation_fault(rows[row], n)
-        raise ValueError(f"row {row} of {name} is not a permutation of 0..{n - 1}: it {fault}")
+    for block in blocks(rows):
+        some = rows[block]
+        seen = np.zeros(some.size, bool)
+        seen[some + row_starts(some)] = True
+        if not seen.all():
+            row = block.start + seen.argmin() // n
+            fault = permutation_fault(rows[row], n)
+            raise ValueError(f"row {row} of {name} is not a permutation of 0..{n - 1}: it {fault}")
 
 
 @compiles(check_permutations)
