@@ -16,6 +16,8 @@ from fastga.tsp.params import (
     CONFIRMING_POPULATIONS,
     DEFAULT_POPULATIONS,
     FASTEST_DESCENT,
+    FEW_MEMBERS,
+    FEW_MEMBERS_SHARE,
     FEWEST_MEMBERS,
     FIRST_POPULATION,
     FIRST_ROUND_MEMBERS,
@@ -113,7 +115,7 @@ def next_plan(budget: Budget, progress: Progress) -> Plan | None:
         return plan and plan._replace(generations=generations)
     if budget.large and progress.last == "eax" and affordable:  # the regions' tours have changed
         return Plan("long_edges", LONG_EDGE_MEMBERS[1])
-    many = budget.nodes > GROUPED_POINTS and not plan.regions
+    many = budget.nodes > GROUPED_POINTS and not plan.regions and not plan.is_brief
     if many if budget.has_points else budget.grouped:
         plan = plan._replace(kind="grouped_eax")
     return plan._replace(generations=generations)
@@ -154,8 +156,11 @@ def _timed_round(budget: Budget, progress: Progress, growing: int) -> Plan:
         return plan  # it has no seconds, so a target that is reached early is reproducible
     seconds = _round_seconds(budget, FIRST_ROUND_MEMBERS[budget.large] * member)
     members, plan = seconds / member, Plan("eax", MOST_MEMBERS, seconds=seconds)
-    if members < FEWEST_MEMBERS[budget.large]:
+    if members < FEWEST_MEMBERS[budget.has_points and not progress.rounds]:
         return _kicks(budget)
+    if members < FEW_MEMBERS and budget.has_points:  # kicks mend what so few leave
+        shared = budget.threads == 1 or budget.large  # on a whole tour, they use one thread
+        plan = Plan("eax", FEW_MEMBERS, seconds=seconds * (FEW_MEMBERS_SHARE if shared else 1))
     if not _pays_whole(budget, members):
         smallest, largest = CELL_NODES
         cell = min(smallest * max(1, members / CELL_MEMBERS), largest)

@@ -74,8 +74,10 @@ def test_on_irregular_costs_populations_grow_until_they_agree():
 
 def test_a_short_limit_goes_to_kicks_and_a_long_one_to_populations():
     assert kinds(5000, seconds=1e-4)[:2] == ["descend", "kicks"]
-    assert kinds(5000, seconds=2e-2)[:3] == ["descend", "long_edges", "kicks"]
-    assert kinds(5000, seconds=2e-2, threads=8)[2] == "eax"
+    assert kinds(5000, seconds=1e-2) == ["descend", "long_edges", "kicks"]
+    assert kinds(5000, seconds=2e-2) == ["descend", "long_edges", "eax", "kicks"]
+    assert kinds(5000, seconds=2e-2, has_points=False) == ["descend", "long_edges", "kicks"]
+    assert kinds(5000, seconds=2e-2, threads=8) == ["descend", "long_edges", "eax"]
     assert [(plan.kind, plan.seconds) for plan in plans(5000, seconds=1)[2:]] == [("eax", 1)]
     assert kinds(5000, seconds=0) == ["descend"]
 

@@ -232,6 +232,17 @@ def test_a_run_cools_on_single_cycles_and_then_converges_on_blocks():
     assert len(first) < 50 < len(stages) < 60
 
 
+def test_a_brief_population_holds_the_given_tour_and_soon_ends():
+    graph = graph_of(np.random.default_rng(1).random((900, 2)))
+    order = greedy_order(graph, 0)
+    eax = Eax(graph, order, Plan("eax", 4, seconds=1e6), 0, Workers(Team(1), bool))
+    eax.step()
+    assert members(eax)[0] == edges_of(order)
+    while not eax.done:
+        eax.step()
+    assert eax.generations < 30
+
+
 def test_the_temperature_rises_when_diversity_falls_too_fast():
     on_plan, too_fast = (
         Cooling(Plan("eax", 50), 1000, False, 50, cooled=0.3, diversity=diversity).breeding()

@@ -11,6 +11,7 @@ from fastga.tsp.params import (
     ARCS,
     BLOCKS,
     COOLING_GENERATIONS,
+    COOLING_PER_PAIR,
     COOLING_SHARES,
     CROSSINGS_TO_CONVERGE,
     DIVERSITY_KEPT,
@@ -134,11 +135,14 @@ class Cooling:
         share = SLOW_COOLING_SHARE if self.non_geometric else share
         window = max(share * (self.plan.seconds - self.seeding_seconds), 1e-9)
         by_clock = (elapsed - self.seeding_seconds) / window
-        return max(by_cap, by_clock, self.generation / (4 * planned))
+        pairs = math.inf if self.non_geometric else self.size * (self.size - 1) / 2
+        return max(by_cap, by_clock, self.generation / min(4 * planned, COOLING_PER_PAIR * pairs))
 
     @property
     def patience(self) -> int:
         """The elite improves sooner than the members, and a large population lags further."""
+        if self.plan.is_brief:
+            return self.size // 2
         return max(PATIENCE, self.size // MEMBERS_PER_PATIENCE)
 
     @property

@@ -178,6 +178,9 @@ class Eax:
 
     def _seed_rows(self, rows: range, thread: int) -> None:
         workspace, search = self._spaces[thread]
+        if rows.start == 1 and self.cooling.plan.is_brief:
+            self._set_tour(1, self.best)
+            rows = rows[1:]
         if len(self._nodes) > SMALL_NODES and not self.cooling.non_geometric:
             search = search._replace(settled=self.tours.links[ELITE])
         space = search, workspace.edits, workspace.subtours, self._nodes

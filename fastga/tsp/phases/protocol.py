@@ -10,6 +10,7 @@ from fastga.jit.threads import Team
 from fastga.run.checkpoint import State
 from fastga.tsp.engine.arrays import Longs, Nodes
 from fastga.tsp.engine.graph import Graph
+from fastga.tsp.params import FEW_MEMBERS
 
 
 class Regions(NamedTuple):
@@ -36,6 +37,11 @@ class Plan(NamedTuple):
     def is_round(self) -> bool:
         """Whether this is one of the rounds that follow the first descent and the long edges."""
         return self.kind not in ("descend", "long_edges")
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether there is time for only a few members."""
+        return self.seconds < math.inf and self.population <= FEW_MEMBERS
 
 
 class Workers(NamedTuple):
