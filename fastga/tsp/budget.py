@@ -158,9 +158,10 @@ def _timed_round(budget: Budget, progress: Progress, growing: int) -> Plan:
     members, plan = seconds / member, Plan("eax", MOST_MEMBERS, seconds=seconds)
     if members < FEWEST_MEMBERS[budget.has_points and not progress.rounds]:
         return _kicks(budget)
-    if members < FEW_MEMBERS and budget.has_points:  # kicks mend what so few leave
+    if members < FEW_MEMBERS and budget.has_points:  # kicks follow the last round
         shared = budget.threads == 1 or budget.large  # on a whole tour, they use one thread
-        plan = Plan("eax", FEW_MEMBERS, seconds=seconds * (FEW_MEMBERS_SHARE if shared else 1))
+        share = FEW_MEMBERS_SHARE if shared and seconds > budget.seconds / 2 else 1
+        plan = Plan("eax", FEW_MEMBERS, seconds=share * seconds)
     if not _pays_whole(budget, members):
         smallest, largest = CELL_NODES
         cell = min(smallest * max(1, members / CELL_MEMBERS), largest)
