@@ -47,7 +47,7 @@ def _route(problem: RoutingProblem, trip: Trip, number: int) -> Route:
     if problem.has_times:
         time = clock_text if problem.clock_times else _rounded
         columns["arrival"] = list(map(time, trip.arrival))
-        columns["wait"] = list(map(_rounded, trip.wait))
+        columns["wait"] = list(map(round if problem.clock_times else _rounded, trip.wait.tolist()))
         columns["departure"] = list(map(time, trip.departure))
     if problem.demand.any():
         loads = zip(load_headings(problem), trip.load.T, strict=True)
