@@ -56,6 +56,7 @@ class Outcome(NamedTuple):
 class Annealer:
     def __init__(self, model: Model) -> None:
         self.instance = model.instance
+        self._has_prizes = bool((model.instance.sites["prize"][model.stops] < np.inf).any())
         self.work = new_workspace(model.instance, int(model.fleet.sum()))
 
     def run(self, job: Job, abandoned: Callable[[], bool] = bool) -> Outcome:
@@ -71,6 +72,9 @@ class Annealer:
         tally.missing_weight = instance.gap * (20 if job.leeway > 0.3 else 1 / 4)
         longest = job.plan.lengths[job.plan.lengths < instance.gap / 2].max(initial=job.hot)
         tally.softness = longest * params.SOFTNESS[0] * params.SOFTNESS[1] ** job.leeway
+        # Only the longest route itself can be weighed against prizes, but it guides the rest badly.
+        tally.exact = instance.longest and self._has_prizes and job.key % 2 == 0
+        tally.softness *= 1e-6 if tally.exact else 1
         focus = members if job.focus is None else job.focus
         *earlier, last = np.split(job.pending, range(_CHUNK, len(job.pending), _CHUNK))
         for pending in earlier:

@@ -4,15 +4,19 @@ import math
 import os
 from collections.abc import Hashable
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from fastga import checks
+from fastga.io import read
 from fastga.problem import Position, Problem
 from fastga.problem.columns import ON_THE_GLOBE
+from fastga.problem.headings import length_unit
 from fastga.text import one_line
 from fastga.vrp.entries import amounts, entries, has_clock_times, label, refuse
+from fastga.vrp.times import MINUTES_PER
 from fastga.vrp.vehicle import as_vehicles, check_vehicle, ends_of
 
 OBJECTIVES = ("total", "longest")
@@ -177,6 +181,8 @@ class RoutingProblem:
         return amounts(values, "demand", places)
 
     def _check_windows(self, windows: Any) -> np.ndarray:
+        if isinstance(windows, tuple | list) and list(map(np.ndim, windows[:3])) == [0, 0]:
+            windows = [windows if is_stop else None for is_stop in self.is_stop]
         places, values = self.network.places, self._rows(windows, "windows", 2)
         if values.shape[1] != 2:
             raise ValueError("windows needs an opening and a closing time for each place")
@@ -203,6 +209,8 @@ class RoutingProblem:
             raise ValueError("give durations= or speed=, not both")
         from fastga.tsp.inputs import as_problem
 
+        if isinstance(durations, str | os.PathLike) and Path(durations).suffix.lower() == ".json":
+            durations = read(durations, matrix=True, costs_in="durations")  # of an OSRM table
         times = as_problem(self.network, matrix=durations).tabulated()
         assert times.matrix is not None and times.survey is not None
         if times.survey.lowest < 0:
@@ -218,7 +226,7 @@ class RoutingProblem:
         pace = self._minutes_per(network.unit)
         if speed is not None:
             pace = 60 / checks.number("speed", speed, 1e-100, 1e100)
-        elif network.metric in ON_THE_GLOBE or network.unit in ("km", "m"):
+        elif network.metric in ON_THE_GLOBE or length_unit(network.unit or ""):
             if self.has_times:
                 raise ValueError(
                     f"these costs are distances in {network.unit}, not times: give speed= "
@@ -232,5 +240,5 @@ class RoutingProblem:
         return pace
 
     def _minutes_per(self, unit: str | None) -> float:
-        """Travel times that are known to be seconds are converted to go with a clock."""
-        return 1 / 60 if unit == "s" and self.clock_times else 1.0
+        """Travel times that are known to be seconds or hours are converted to go with a clock."""
+        return MINUTES_PER.get(unit or "min", 1.0) if self.clock_times else 1.0

@@ -59,6 +59,9 @@ def label(places: Places, place: int) -> str:
 
 
 def _in_order(value: Any, what: str, places: Places) -> np.ndarray:
+    index = value.index if hasattr(value, "loc") else None
+    if index is not None and not (index.dtype.kind in "iu" and len(index) == places.count):
+        value = dict(zip(index, value.to_numpy().tolist(), strict=True))  # labelled, as a dict is
     if isinstance(value, Mapping):
         rows = [None] * places.count
         for place, entry in value.items():

@@ -6,13 +6,14 @@ import numpy as np
 
 from fastga.io.instances import instance_format
 from fastga.problem import Problem
-from fastga.problem.headings import words
+from fastga.problem.headings import unit_of, words
 from fastga.tsp.inputs import as_problem
 from fastga.vrp.definition import RoutingProblem
+from fastga.vrp.entries import has_clock_times
 from fastga.vrp.reading import read_instance
-from fastga.vrp.times import clock_minutes
+from fastga.vrp.times import MINUTES_PER, clock_minutes
 
-# The first word of a heading, and the column that it stands for.
+# A word of a heading, and the column that it stands for.
 _COLUMNS = {
     word: column
     for column, spellings in {
@@ -56,10 +57,12 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
     cells = cells_of(network)
     found: dict[str, list[int]] = {}
     for k, heading in enumerate(cells.headings):
-        column = _COLUMNS.get(next(iter(words(heading)), ""))
+        column = next((_COLUMNS[word] for word in words(heading) if word in _COLUMNS), None)
         rule = "windows" if column in ("open", "close") else column
         if column and rule not in given and heading not in network.table.columns:
             found.setdefault(column, []).append(k)
+    times = [cells.columns[k] for c in ("open", "close", "service") for k in found.get(c, [])]
+    in_minutes = "speed" in given or has_clock_times([times, given.get("windows")])
     rules: dict[str, Any] = {}
     for column, ks in found.items():
         if column != "demand" and len(ks) > 1:
@@ -68,7 +71,8 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
         if column in ("demand", "prize"):
             rules[column] = np.column_stack([cells.numbers(k) for k in ks])
             continue
-        numbers = cells.numbers(ks[0], clock_minutes).tolist()
+        scale = MINUTES_PER.get(unit_of(cells.headings[ks[0]]) or "min", 1) if in_minutes else 1
+        numbers = (scale * cells.numbers(ks[0], clock_minutes)).tolist()
         # Times of day stay as they were written, which tells that they are in minutes.
         texts = zip(cells.columns[ks[0]], numbers, strict=True)
         rules[column] = [number if clock_minutes(text) is None else text for text, number in texts]

@@ -8,6 +8,7 @@ from numbers import Real
 _CLOCK = re.compile(
     r"\s*(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?\s*(?:([ap])\.?m\.?)?\s*", re.I
 )
+MINUTES_PER = {"s": 1 / 60, "min": 1.0, "h": 60.0}
 
 
 def clock_minutes(value: object) -> float | None:

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 import vrplib
 
-from fastga import Vehicle, datasets, solve_vrp
+from fastga import Problem, Vehicle, datasets, solve_vrp
 from fastga.cli import main
 from tests.vrp.checker import Case
 
@@ -138,3 +138,13 @@ def test_each_published_solution_has_its_catalogued_cost(kind, routing):
 @pytest.mark.parametrize("name", ["X-n101-k25", "R101", "lr205", "n100w160.001"])
 def test_the_default_comes_close_to_the_best_known(name, routing):
     assert solve_vrp(datasets.load(name), seed=0).cost <= 1.005 * datasets.best_length(name)
+
+
+def test_units_and_longer_headings_are_understood():
+    table = pd.DataFrame(
+        {"name": ["Depot", "a"], "Time open": ["08:00", None], "Service (hours)": [0, 2]}
+    )
+    hours = Problem(matrix=[[0, 0.5], [0.5, 0]], unit="h")
+    assert solve_vrp(table, matrix=hours).schedule["arrival"].tolist() == [480, 510, 660]
+    with pytest.raises(ValueError, match="give speed="):
+        solve_vrp(table, matrix=Problem(matrix=[[0, 5], [5, 0]], unit="mi"))

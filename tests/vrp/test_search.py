@@ -1,6 +1,7 @@
 """Quality, budgets, repeatability and the arguments."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fastga
@@ -85,3 +86,17 @@ def test_hardly_any_stops(places):
 def test_bad_input_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         solve_vrp(LINE, **options)
+
+
+def test_a_series_is_matched_by_name_and_one_window_serves_all_stops():
+    stops = dict(zip(("Depot", "Bath", "Yate"), LINE, strict=True))
+    problem = solve_vrp(stops, demand=pd.Series({"Yate": 2, "Bath": 1}), windows=(5, 9)).problem
+    assert problem.demand.ravel().tolist() == [0, 1, 2]
+    assert problem.windows[1:].tolist() == [[5, 9]] * 2
+    with pytest.raises(ValueError, match="did you mean 'Yate'"):
+        solve_vrp(stops, demand=pd.Series({"Depot": 0, "Yates": 2, "Bath": 1}))
+
+
+def test_a_prize_is_weighed_against_the_longest_route():
+    result = solve_vrp(LINE, vehicles=2, objective="longest", prize=[0, 0, 1.5], seed=0)
+    assert (result.cost, result.unserved) == (3.5, [2])

@@ -50,6 +50,8 @@ def _step(instance: Instance, work: Workspace, seed: Node, tolerance: float, bol
     tally = work.tally[0]
     if instance.paired:
         complete_pairs(instance, work)
+    if tally.exact:  # what the ruin took off the longest route counts in full
+        tally.level = longest_route(instance, work)
     if tally.missing or tally.forgone:
         for i in range(tally.removed):
             if work.kept_nodes[work.removed[i]].route == UNSERVED:

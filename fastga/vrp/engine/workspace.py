@@ -72,7 +72,8 @@ TALLY = record(
     agility="f8",  # the logarithm of the factor by which a weight can fall in one call
     prize_weight="f8",
     missing_weight="f8",
-    level="f8",
+    level="f8",  # with a softness near 0, the longest route itself is followed
+    exact="?",
     softness="f8",
 )
 
@@ -166,7 +167,7 @@ def strain(tally: Record, length: float) -> float:
     0 at `level` to about 1 at the longest route, which is `softness` above that.
     """
     over = max(length - tally.level, 0.0)
-    slope = min(over / tally.softness, 1.0 if tally.forgone else STEEPEST)
+    slope = min(over / tally.softness, 1.0 if tally.forgone or tally.exact else STEEPEST)
     return SLACK_SLOPE * length + slope * (over - slope * tally.softness / 2)
 
 
