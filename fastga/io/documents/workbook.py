@@ -4,11 +4,12 @@ import io
 import itertools
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
 
 from fastga import limits
 from fastga.io.tables.parsing import holds_table
@@ -19,29 +20,38 @@ from fastga.text import cause, one_line
 _PREVIEW_ROWS = 100
 _LAST_ROW = 2**20
 
+Row = tuple[Any, ...]  # of openpyxl's cells
+
 
 def read_workbook(data: bytes, options: Options) -> Source:
     """The sheet that is asked for, or the only one in view that holds a table."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # of styles that it does not keep
-        with _damage():
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = {sheet.title: sheet for sheet in book.worksheets}
+        sheets = _sheets(data, values=True)
         name = options.costs_in if options.costs_in in sheets else options.sheet
         titles = list(sheets)
         if name is None and len(titles) > 1:
             shown = [title for title in titles if sheets[title].sheet_state == "visible"]
             titles = [title for title in shown if _holds_table(sheets[title], options)] or shown
         option = "costs_in" if options.matrix else "sheet"
-        return from_rows(_rows(sheets[choose_part(titles, name, "sheet", option)]), options.decimal)
+        title = choose_part(titles, name, "sheet", option)
+        rows = _with_saved_values(_rows(sheets[title]), data, title)
+        return from_rows(map(_values, rows), options.decimal)
+
+
+def _sheets(data: bytes, values: bool) -> dict[str, Any]:
+    """By title, with either the saved `values` of formulas or the formulas themselves."""
+    with _damage():
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values)
+        return {sheet.title: sheet for sheet in book.worksheets}
 
 
 def _holds_table(sheet: Any, options: Options) -> bool:
-    preview = from_rows(itertools.islice(_rows(sheet), _PREVIEW_ROWS), options.decimal)
-    return holds_table(preview, options.matrix)
+    rows = itertools.islice(_rows(sheet), _PREVIEW_ROWS)
+    return holds_table(from_rows(map(_values, rows), options.decimal), options.matrix)
 
 
-def _rows(sheet: Any) -> Iterator[list[object]]:
+def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state too small a range
     cells = 0
     rows = sheet.iter_rows()
@@ -49,13 +59,39 @@ def _rows(sheet: Any) -> Iterator[list[object]]:
         with _damage():
             if (row := next(rows, None)) is None:
                 return
-            values = [_padded(cell) if type(cell.value) is int else cell.value for cell in row]
         if number > _LAST_ROW:
             raise ValueError(f"the sheet has too many rows: the limit is {_LAST_ROW:,}")
-        limits.check_cells(cells := cells + len(values))
-        while values and values[-1] is None:  # they have only a style
-            values.pop()
-        yield values
+        limits.check_cells(cells := cells + len(row))
+        yield row
+
+
+def _with_saved_values(rows: Iterable[Row], data: bytes, title: str) -> Iterator[Row]:
+    """Refuse a formula that was never calculated, which would pass for an empty cell.
+
+    Only a second reading shows formulas, so it goes no further than there are cells in doubt.
+    """
+    written = None
+    for index, row in enumerate(rows):
+        # A formula whose saved value is "" has the type "str".
+        blank = [c for c in row if c.value is None and c is not EMPTY_CELL and c.data_type != "str"]
+        if blank:
+            written = written or enumerate(_rows(_sheets(data, values=False)[title]))
+            formulas = next(cells for k, cells in written if k == index)
+            for cell in blank:
+                if formulas[cell.column - 1].data_type == "f":
+                    raise ValueError(
+                        f"cell {cell.coordinate} has a formula with no saved value: "
+                        "open the workbook in a spreadsheet program, and save it"
+                    )
+        yield row
+
+
+def _values(row: Row) -> list[object]:
+    with _damage():
+        values = [_padded(cell) if type(cell.value) is int else cell.value for cell in row]
+    while values and values[-1] is None:  # they have only a style
+        values.pop()
+    return values
 
 
 def _padded(cell: Any) -> object:
