@@ -7,6 +7,7 @@ that names the option that settles it.
 import itertools
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -55,12 +56,22 @@ class Table(NamedTuple):
         columns = (
             cells.astype(object).where(cells.notna(), "") for _, cells in self._frame().items()
         )
-        return [list(map(str, cells.tolist())) for cells in columns]
+        return [
+            [duration_text(c) if isinstance(c, timedelta) else str(c) for c in cells.tolist()]
+            for cells in columns
+        ]
 
     def _frame(self) -> Any:
         """The DataFrame, with its index as a column unless that just counts the rows."""
         counts = self.rows.index.tolist() == list(range(len(self.rows)))
         return self.rows if counts else self.rows.reset_index(allow_duplicates=True)
+
+
+def duration_text(duration: timedelta) -> str:
+    """As a spreadsheet shows it, such as "26:00"."""
+    total = round(duration.total_seconds())
+    sign, (minutes, seconds) = "-" * (total < 0), divmod(abs(total), 60)
+    return f"{sign}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}".removesuffix(":00")
 
 
 class Sample(NamedTuple):

@@ -241,6 +241,22 @@ def test_cells_are_read_as_they_are_shown(workbook):
     assert [cell for (cell,) in cells.columns[2:]] == shown
 
 
+def test_a_frames_durations_are_read_as_a_workbooks():
+    frame = pd.DataFrame(STOPS[1:], columns=STOPS[0])
+    frame["close"] = pd.to_timedelta(["26h", "-90s"])
+    assert cells_of(Problem(frame)).columns[-1] == ["26:00", "-00:01:30"]
+
+
+def test_a_formula_with_no_saved_value_is_no_gap(workbook):
+    def styled_gap(book):
+        book["Costs"]["C2"].value, book["Costs"]["C2"].number_format = None, "0.0"
+
+    assert read(workbook(styled_gap, Costs=COSTS, Notes=[["=1+1"]])).gaps == 1
+    path = workbook(styled_gap, Costs=[*COSTS[:3], ["C", "=B3+2", 6, 0]])
+    with pytest.raises(ValueError, match="cell B4 has a formula with no saved value"):
+        read(path)
+
+
 def test_a_workbooks_faults_name_the_row(workbook):
     rows = [[], [*STOPS[0], "load"], ["Two\nlines", 1, 2, "08:30"], ["Lima", 3, 4, "much"]]
     cells = cells_of(read(workbook(Stops=rows)))

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fastga import limits
-from fastga.problem.columns import Wanted
+from fastga.problem.columns import Wanted, duration_text
 
 
 class Options(NamedTuple):
@@ -82,8 +82,7 @@ def _text(value: object, decimal: str | None) -> str:
     if isinstance(value, float):
         return repr(value).replace(".", decimal or ".")
     if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(round(value.total_seconds()), 60)
-        return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}".removesuffix(":00")
+        return duration_text(value)
     if isinstance(value, datetime.datetime | datetime.time):
         return str(value).removesuffix(" 00:00:00").removesuffix(":00")
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
