@@ -183,3 +183,26 @@ def test_equal_steps_are_no_diagonal(saved):
 def test_what_is_not_plainly_a_triangle_is_refused(saved, text):
     with pytest.raises(ValueError, match=r"triangle|third number"):
         read(saved(text))
+
+
+@pytest.mark.parametrize("diagonal", [0, np.nan])
+@pytest.mark.parametrize("rows", [[0, 1, 2, 3, 4], [3, 1, 4, 0, 2]])
+@pytest.mark.parametrize("labels", ["A B 7 C D", "Depot 17 12 40 33", "17 12 40 33 Depot"])
+def test_labels_may_mix_names_and_numbers(saved, labels, rows, diagonal):
+    labels = labels.split()
+    frame = pd.DataFrame(np.where(np.eye(5), diagonal, ONE_WAY), labels, labels)
+    problem = read(saved(frame.iloc[rows].to_csv()))
+    assert problem.legs(labels).tolist() == [ONE_WAY[k, (k + 1) % 5] for k in range(5)]
+
+
+def test_ids_round_an_empty_diagonal_are_not_taken_for_costs(saved):
+    ids = [17, 12, 40, 33, 25]
+    text = pd.DataFrame(np.where(np.eye(5), np.nan, ONE_WAY), ids, ids).to_csv()
+    with pytest.raises(ValueError, match="labels or costs"):
+        read(saved(text))
+    assert len(read(saved("name" + text))) == 5 and len(read(saved("0" + text))) == 6
+
+
+def test_a_matrix_takes_its_unit_from_its_corner(saved):
+    text = pd.DataFrame(ONE_WAY, NAMES, NAMES).to_csv()
+    assert read(saved("Time (seconds)" + text)).unit == "s" and read(saved(text)).unit is None

@@ -84,10 +84,12 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
     rows: list[np.ndarray] = []
     labels: list[str] = []
     short: list[int] = []
+    corner = ""
     for position, (_, cells) in enumerate(sheet.rows(padding=None)):
         if cells[-1] is None:
             short += [position] * (cells[grid.columns[-1]] is None)
             cells = [cell or "" for cell in cells]
+        corner = corner if position else cells[grid.columns[0]]
         labels.append("" if grid.label is None else cells[grid.label])
         diagonal = places.get(label_key(labels[-1]), position) if len(places) == n else position
         if diagonal < n:  # the diagonal is ignored, so it need not be a number
@@ -102,6 +104,11 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
         raise ValueError(
             "the first row and column could be labels or costs: if labels, empty the corner; "
             "if costs, give the cities names"
+        )
+    if names is None and not corner and _mirrors_only_border(costs):
+        raise ValueError(
+            "the first row and column could be labels or costs: if labels, put a word such as "
+            "name in the corner; if costs, put 0 there"
         )
     _mirror_triangle(costs)
     for row in short:
@@ -138,6 +145,17 @@ def _has_numbered_border(costs: np.ndarray) -> bool:
         return False
     detours = (row[1:] > row[0] + border for row in costs[1:])
     return np.array_equal(border, costs[1:, 0]) and any(map(np.any, detours))
+
+
+def _mirrors_only_border(costs: np.ndarray) -> bool:
+    """Whether the first row is distinct and equals the first column, amid costs that are one-way.
+
+    It may then hold ids, which look like costs if the diagonal is as empty as the corner.
+    """
+    border, inner = costs[0, 1:], costs[1:11, 1:11]
+    if not np.array_equal(border, costs[1:, 0]) or len(set(border)) < len(border):
+        return False
+    return bool(2 * (np.abs(inner - inner.T) > 0).sum() > inner.size)
 
 
 def _mirror_triangle(costs: np.ndarray) -> None:

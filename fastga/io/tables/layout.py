@@ -183,9 +183,16 @@ def _header(rows: list[Record], delimiter: str, text: str) -> int | None:
     for index in reversed(range(top)):
         cells = rows[index][1]
         words = not count_numbers(cells) and not any(map(_MISSING.fullmatch, cells))
-        if words and sum(map(bool, cells)) > 1 and _fits(cells, body, delimiter):
+        heads = words or _heads_labels(cells, rows[index + 1 :])
+        if heads and sum(map(bool, cells)) > 1 and _fits(cells, body, delimiter):
             return index
     return None
+
+
+def _heads_labels(cells: list[str], below: list[Record]) -> bool:
+    """Whether `cells` repeat, in any order, the labels with which the rows below them begin."""
+    labels = [row[0] for _, row in below[:10]]
+    return len(labels) > 1 and set(labels) <= set(cells[1:])
 
 
 def _fits(cells: list[str], body: list[str], delimiter: str) -> bool:
@@ -201,7 +208,9 @@ def _has_numeric_labels(rows: list[Record], delimiter: str, text: str) -> bool:
     line, cells = rows[0][0], trimmed(rows[0][1])
     if not is_number(cells[0]):
         labels = [row[0] for _, row in rows[1:]]
-        if len(labels) > 1 and labels[:10] == cells[1:11]:
+        if _heads_labels(cells, rows[1:]):
+            if not all(is_number(cell) or GAP.fullmatch(cell) for cell in cells[1:]):
+                return True
             # A bare symmetric matrix mirrors its first row too; its corner is on the diagonal.
             if _MISSING.fullmatch(cells[0]) or len(set(cells)) < len(cells):
                 return False

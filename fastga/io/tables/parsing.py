@@ -52,7 +52,8 @@ def parse_table(source: Source, path: str | os.PathLike[str], options: Options) 
             with _reading(source, layout, options, grid.columns) as sheet:
                 costs, names = read_costs(sheet, grid)
                 _check_count(layout, len(costs))
-                return Problem(matrix=costs, zeros=zeros, names=names, **common)
+                unit = None if grid.label is None else unit_of(layout.headings[grid.label])
+                return Problem(matrix=costs, zeros=zeros, names=names, unit=unit, **common)
     with _points(source, layout, options) as (points, labels, metric, table):
         return Problem(points, metric=metric, names=labels, table=table, path=path)
 
