@@ -22,7 +22,7 @@ from fastga.vrp.writing import check_plan_output
 
 FOR_ONE_TOUR = (
     *("initial_tour", "fixed_edges", "scheduler", "bare", "method", "crossover", "mutation"),
-    *("backend", "population", "generations", "crossover_rate"),
+    *("backend", "population", "generations", "crossover_rate", "bound", "prove"),
 )
 
 
