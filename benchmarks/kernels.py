@@ -47,7 +47,6 @@ def best_seconds(function: Callable[[], object], budget: float) -> float:
     return min(times + timeit.repeat(function, number=1, repeat=int(budget / min(times))))
 
 
-@njit(parallel=True, fastmath=True)
 def gather(values: np.ndarray, places: np.ndarray) -> float:
     total = 0.0
     for i in prange(len(places)):
@@ -55,10 +54,13 @@ def gather(values: np.ndarray, places: np.ndarray) -> float:
     return total
 
 
-def memory_limit(tours: np.ndarray, matrix: np.ndarray) -> Callable[[], object]:
-    """Merely reading the entries that the tours use, on all cores, from a ready list of them."""
+GATHERS = [njit(gather, parallel=parallel, fastmath=True) for parallel in (False, True)]
+
+
+def memory_limits(tours: np.ndarray, matrix: np.ndarray) -> list[Callable[[], object]]:
+    """Merely reading the entries that the tours use, from a list: on one core, and on all."""
     places = (tours * np.int64(len(matrix)) + np.roll(tours, -1, 1)).astype(np.uint32).ravel()
-    return lambda: gather(matrix.ravel(), places)
+    return [partial(form, matrix.ravel(), places) for form in GATHERS]
 
 
 def numpy_user(tours: np.ndarray, matrix: np.ndarray) -> Callable[[], object]:
@@ -94,10 +96,10 @@ def main() -> None:
     for n in sizes:
         tours, matrix = inputs(n, size)[0], np.random.default_rng(n).random((n, n))
         ours = partial(ops.tour_lengths, tours, matrix)
-        ways = numpy_user(tours, matrix), ours, memory_limit(tours, matrix)
+        ways = numpy_user(tours, matrix), ours, *memory_limits(tours, matrix)
         times.append([nanoseconds(way, n) for way in ways])
-    row("length, matrix: one line of NumPy / kernel", [(line, ours) for line, ours, _ in times])
-    row("length, matrix: kernel / memory limit", [(ours, limit) for _, ours, limit in times])
+    row("length, matrix: one line of NumPy / kernel", [(line, ours) for line, ours, *_ in times])
+    row("length, matrix: kernel / memory limit", [(ours, min(each)) for _, ours, *each in times])
     print(f"\nAgainst the reference, over all kernels and sizes: {geometric_mean(means):.1f}×.")
 
 

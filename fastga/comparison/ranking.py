@@ -118,7 +118,7 @@ class Ranking(Table):
 
     def _cells(self) -> tuple[Row, Sequence[Row]]:
         relative = self._gaps.relative
-        form, level = ".3f" if relative else ".4g", f"{100 * self._confidence:g}%"
+        form, level = "z.3f" if relative else "z.4g", f"{100 * self._confidence:g}%"
         header = ["Solver", "Mean gap, %" if relative else "Mean gap", f"{level} interval"]
         header += ["Wins", "Seconds", "Threads", "p", "Marks"]
         table = []

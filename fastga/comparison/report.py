@@ -128,7 +128,7 @@ class Comparison(Table):
         forms = {name: _form(solvers) for name, solvers in self.groups().items()}
         for row in summary:
             lengths = [format(row[k], forms[row["instance"]]) for k in ("best", "median", "spread")]
-            above = MISSING if row["excess"] is None else f"{row['excess']:.3f}"
+            above = MISSING if row["excess"] is None else f"{row['excess']:z.3f}"
             figures = [str(row["runs"]), *lengths, above, f"{row['seconds']:.3f}"]
             rows.append([row["instance"], row["solver"], *figures])
         if all(row["excess"] is None for row in summary):

@@ -122,6 +122,8 @@ def _solvers(
             raise TypeError("a solver takes no checkpoint=: one run would resume another")
         for name in set(kind.problem_options) & set(options):
             raise TypeError(f"{name}= changes the problem, so it must be given for all the solvers")
+    if not own and shared.keys() - BUDGET:  # no solver would report an option that is misspelt
+        kind.warm_up(made, shared)
     return named | own
 
 

@@ -191,6 +191,7 @@ def test_ctrl_c_keeps_the_finished_trials():
         ({"seeds": 0}, "seeds must be"),
         ({"seed": 1}, "seeds="),
         ({"solvers": [{"checkpoint": "run.npz"}]}, "checkpoint"),
+        ({"solvers": in_order, "timelimit": 1}, "timelimit"),
         ({"seeds": [1, 1]}, "twice"),
         ({"evaluations": 9}, "for functions"),
         ({"best_known": {"other": 3}}, "4 cities"),

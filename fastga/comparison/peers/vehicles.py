@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from fastga.vrp import RoutingProblem
 
 ENDLESS = 2**40  # a cost, a time or a capacity beyond all others, whose sums still fit in 64 bits
-DIGITS = 5  # that are kept of numbers that no power of ten makes whole
+# Numbers that no power of ten makes whole are scaled to so many digits after the first. With more,
+# an edge could cost more than PyVRP's highest penalty for a unit of load.
+DIGITS = 4
 NOISE = 1e-6  # of a unit
 
 
