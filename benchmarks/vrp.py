@@ -22,6 +22,7 @@ import vrplib
 
 import fastga
 from fastga import datasets
+from fastga.comparison.kinds.routes import Routing
 
 X = [name for name in datasets.names("CVRP") if name.startswith("X-")]
 SETS = {  # none of the first four was tuned on
@@ -33,7 +34,7 @@ SETS = {  # none of the first four was tuned on
     "PCVRPTW": datasets.names("PCVRPTW"),
     "TSPTW": datasets.names("TSPTW"),
 }
-SCALE = 1000  # the peers count in integers
+SCALE = 1000  # VROOM counts in integers
 MOST_TABULATED = 7000  # places, for the peers that need a matrix
 
 
@@ -55,12 +56,12 @@ def cost_of(problem, routes):
 
 
 def in_integers(problem):
-    """The costs, windows, service times, fleet and capacity, and the scale of the first three."""
+    """VROOM's costs, windows, service times, fleet and capacity."""
     places, kind = np.arange(len(problem)), problem.kinds[0]
     scaled = problem.costs(places[:, None], places), problem.windows, problem.service
     scale = 1 if problem.network.integral else SCALE
     arrays = [np.round(np.minimum(scale * values, 2e9)).astype(int) for values in scaled]
-    return *arrays, int(min(kind.number, len(problem) // 2)), int(min(kind.capacity[0], 1e9)), scale
+    return *arrays, int(min(kind.number, len(problem) // 2)), int(min(kind.capacity[0], 1e9))
 
 
 def run_fastga(name, seconds, seed, threads):
@@ -68,37 +69,20 @@ def run_fastga(name, seconds, seed, threads):
 
 
 def run_pyvrp(name, seconds, seed, threads):
-    import pyvrp.stop
-
-    problem = load(name)
-    costs, windows, service, count, capacity, scale = in_integers(problem)
-    size, prize = problem.demand.astype(int).tolist(), problem.prize * scale
-    singles = np.setdiff1d(np.arange(1, len(problem)), problem.pairs)
-    clients = [
-        pyvrp.Client(i, size[i], [0], service[i], *windows[i], 0, int(prize[i]), False)
-        if prize[i] < math.inf
-        else pyvrp.Client(i, size[i], [0], service[i], *windows[i])
-        for i in singles
-    ]
-    shipments = [
-        pyvrp.Shipment(a, b, *windows[a], service[a], *windows[b], service[b], size[a])
-        for a, b in problem.pairs
-    ]
-    locations = [pyvrp.Location(0, 0) for _ in range(len(problem))]
-    fleet = [pyvrp.VehicleType(count, [capacity], tw_late=windows[0, 1])]
-    times = costs * problem.has_times
-    data = pyvrp.ProblemData(
-        locations, clients, [pyvrp.Depot(0)], fleet, [costs], [times], [], shipments
-    )
-    result = pyvrp.solve(data, pyvrp.stop.MaxRuntime(seconds), seed, collect_stats=False)
-    return result.cost() / scale
+    """The time to put the problem in its form is not counted."""
+    instance = Routing(load(name))
+    try:
+        answer = instance.peers["pyvrp"].run(instance.problem, seed, seconds)
+    except ValueError:  # it found no feasible plan
+        return math.inf, seconds
+    return instance.score(answer.solution), answer.seconds
 
 
 def run_vroom(name, seconds, seed, threads):
     import vroom
 
     problem, model = load(name), vroom.Input()
-    costs, windows, service, count, capacity, _ = in_integers(problem)
+    costs, windows, service, count, capacity = in_integers(problem)
     model.set_durations_matrix("car", costs.astype(np.uint32))
     size = problem.demand.astype(int).tolist()
     hours = [vroom.TimeWindow(*window) for window in windows.tolist()]
