@@ -137,3 +137,15 @@ def test_the_plot_shows_every_point(m):
 def test_bad_calls(func, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         fastga.pareto(func, Real([(0, 1)] * 3), generations=2, seed=1, **options)
+
+
+def test_arrays_may_stand_beside_numbers():
+    space = {"size": fastga.Real([(1, 2)]), "price": fastga.Choice([3, 5])}
+    front = fastga.pareto(
+        lambda x: (x["size"], x["price"]),
+        space,
+        constraints=lambda x: [1 - x["size"], 4 - x["price"]],
+        generations=5,
+        seed=0,
+    )
+    assert front.fun.tolist() == [[front.x[0]["size"][0], 5]]

@@ -54,7 +54,11 @@ class Objective:
 
     def row(self, value: Any) -> Any:
         """What the function returned for one point, checked."""
-        return _floats(self.several, value).ravel() if self.several else as_score(value)
+        if not self.several:
+            return as_score(value)
+        if isinstance(value, tuple | list) and np.ndarray in map(type, value):
+            value = np.concatenate(value, axis=None)  # arrays may stand beside numbers
+        return _floats(self.several, value).ravel()
 
     def table(self, values: Any, size: int) -> np.ndarray:
         """What the function returned for `size` points, checked."""
