@@ -97,7 +97,7 @@ def problem_of(file: str, options: argparse.Namespace) -> tuple[RoutingProblem, 
     problem = as_routing_problem(source, **rules)
     if own:
         fleet = [Vehicle(**vars(vehicle) | own) for vehicle in problem.vehicles]
-        problem = as_routing_problem(problem, vehicles=fleet)
+        problem = as_routing_problem(source, **rules | {"vehicles": fleet})
     return problem, datasets.best_length(file) if named and not rules and not own else None
 
 

@@ -32,10 +32,10 @@ def entries(value: Any, what: str, places: Places, is_stop: np.ndarray) -> np.nd
 
 
 def has_clock_times(value: Any) -> bool:
-    if isinstance(value, np.ndarray) and value.dtype.kind in "iuf":
-        return False
     if isinstance(value, Mapping) or hasattr(value, "to_numpy"):
         value = list(value.values()) if isinstance(value, Mapping) else value.to_numpy()
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "iufm":
+        return value.dtype.kind == "m"
     if np.iterable(value) and not isinstance(value, str):
         return any(map(has_clock_times, value))
     return clock_minutes(value) is not None
@@ -61,7 +61,8 @@ def label(places: Places, place: int) -> str:
 def _in_order(value: Any, what: str, places: Places) -> np.ndarray:
     index = value.index if hasattr(value, "loc") else None
     if index is not None and not (index.dtype.kind in "iu" and len(index) == places.count):
-        value = dict(zip(index, value.to_numpy().tolist(), strict=True))  # labelled, as a dict is
+        rows = value.astype(object).to_numpy().tolist()  # a duration stays one
+        value = dict(zip(index, rows, strict=True))  # labelled, as a dict is
     if isinstance(value, Mapping):
         rows = [None] * places.count
         for place, entry in value.items():

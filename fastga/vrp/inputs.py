@@ -12,6 +12,7 @@ from fastga.vrp.definition import RoutingProblem
 from fastga.vrp.entries import has_clock_times
 from fastga.vrp.reading import read_instance
 from fastga.vrp.times import MINUTES_PER, clock_minutes
+from fastga.vrp.vehicle import as_vehicles
 
 # A word of a heading, and the column that it stands for.
 _COLUMNS = {
@@ -62,7 +63,7 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
         if column and rule not in given and heading not in network.table.columns:
             found.setdefault(column, []).append(k)
     times = [cells.columns[k] for c in ("open", "close", "service") for k in found.get(c, [])]
-    in_minutes = "speed" in given or has_clock_times([times, given.get("windows")])
+    common = _time_unit(network, times, given)
     rules: dict[str, Any] = {}
     for column, ks in found.items():
         if column != "demand" and len(ks) > 1:
@@ -71,7 +72,8 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
         if column in ("demand", "prize"):
             rules[column] = np.column_stack([cells.numbers(k) for k in ks])
             continue
-        scale = MINUTES_PER.get(unit_of(cells.headings[ks[0]]) or "min", 1) if in_minutes else 1
+        own = unit_of(cells.headings[ks[0]]) or ""
+        scale = MINUTES_PER[own] / MINUTES_PER[common] if {own, common} <= set(MINUTES_PER) else 1
         numbers = (scale * cells.numbers(ks[0], clock_minutes)).tolist()
         # Times of day stay as they were written, which tells that they are in minutes.
         texts = zip(cells.columns[ks[0]], numbers, strict=True)
@@ -80,3 +82,12 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
         ends = (rules.pop(column, [None] * len(network)) for column in ("open", "close"))
         rules["windows"] = list(zip(*ends, strict=True))
     return rules
+
+
+def _time_unit(network: Problem, columns: list[list[str]], given: dict[str, Any]) -> str:
+    """The unit in which the problem counts time, or "" if nothing says."""
+    shifts = [vehicle.shift for vehicle in as_vehicles(given.get("vehicles"))]
+    times = [columns, shifts, given.get("windows"), given.get("service")]
+    if "speed" in given or has_clock_times(times):
+        return "min"
+    return "" if "durations" in given else network.unit or ""

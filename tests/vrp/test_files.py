@@ -148,3 +148,21 @@ def test_units_and_longer_headings_are_understood():
     assert solve_vrp(table, matrix=hours).schedule["arrival"].tolist() == [480, 510, 660]
     with pytest.raises(ValueError, match="give speed="):
         solve_vrp(table, matrix=Problem(matrix=[[0, 5], [5, 0]], unit="mi"))
+
+
+def test_service_times_are_put_in_the_unit_of_the_other_times():
+    table = pd.DataFrame({"name": ["Depot", "a"], "Service (hours)": [0, 2]})
+    seconds = Problem(matrix=[[0, 60], [60, 0]], unit="s")
+
+    def arrivals(**rules):
+        return solve_vrp(table, matrix=seconds, **rules).schedule["arrival"].tolist()
+
+    assert arrivals() == [0, 60, 7320]
+    assert arrivals(vehicles=Vehicle(shift=("08:00", "17:00"))) == [480, 481, 602]
+    service = pd.Series(pd.to_timedelta([5], "m").as_unit("ns"), ["a"])
+    assert arrivals(service=service) == [0, 1, 7]
+
+
+def test_the_command_proves_nothing_about_vehicles(capsys):
+    assert main(["solve", "stops.csv", "--vehicles", "2", "--prove"]) == 1
+    assert "--prove is for one tour" in capsys.readouterr().err
