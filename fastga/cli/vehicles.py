@@ -96,8 +96,8 @@ def problem_of(file: str, options: argparse.Namespace) -> tuple[RoutingProblem, 
     own |= given(options, "fixed_cost")
     problem = as_routing_problem(source, **rules)
     if own:
-        fleet = [Vehicle(**vars(vehicle) | own) for vehicle in problem.vehicles]
-        problem = as_routing_problem(source, **rules | {"vehicles": fleet})
+        rules["vehicles"] = [Vehicle(**vars(vehicle) | own) for vehicle in problem.vehicles]
+        problem = as_routing_problem(source, **rules)
     return problem, datasets.best_length(file) if named and not rules and not own else None
 
 
