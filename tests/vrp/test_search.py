@@ -100,3 +100,10 @@ def test_a_series_is_matched_by_name_and_one_window_serves_all_stops():
 def test_a_prize_is_weighed_against_the_longest_route():
     result = solve_vrp(LINE, vehicles=2, objective="longest", prize=[0, 0, 1.5], seed=0)
     assert (result.cost, result.unserved) == (3.5, [2])
+
+
+def test_a_dear_vehicle_is_used_if_it_saves_many_cheap_ones():
+    points = np.random.default_rng(1).random((9, 2))
+    fleet = [Vehicle(None, 1, fixed_cost=10), Vehicle(None, 10, fixed_cost=25)]
+    result = solve_vrp(points, demand=1, service=1, windows=(0, 999), vehicles=fleet, seed=1)
+    assert result.vehicles == [1]

@@ -91,10 +91,13 @@ def empty_route(work: Workspace, kind: Node) -> Node:
 
 
 @inline
-def best_place(instance: Instance, work: Workspace, stop: Node, limit: float, rich: bool) -> Offer:
+def best_place(
+    instance: Instance, work: Workspace, stop: Node, limit: float, favoured: int, rich: bool
+) -> Offer:
     """The cheapest place that costs less than `limit`; its node is NONE if there is none.
 
     It is usually beside a neighbour. If not, it is on a long leg, and most of those touch a depot.
+    A new route of the `favoured` kind (-1 for none) is taken even if another place is cheaper.
     """
     tally, site, best = work.tally[0], instance.sites[stop], (limit, np.uint32(NONE))
     for i in range(instance.moves.neighbours):
@@ -121,9 +124,14 @@ def best_place(instance: Instance, work: Workspace, stop: Node, limit: float, ri
     for k in range(len(instance.kinds)):
         kind = instance.kinds[k]
         trip = cost_into(instance, stop, kind.start) + cost(instance, stop, kind.end)
-        if growth(instance, tally, 0.0, kind.fixed_cost + trip) < best[0]:
+        rival = (limit, np.uint32(NONE)) if k == favoured else best
+        if growth(instance, tally, 0.0, kind.fixed_cost + trip) < rival[0]:
             empty = empty_route(work, k)
             if empty != NONE:
-                best = _try_route(instance, work, stop, np.uint32(empty), False, best, rich)
+                offer = _try_route(instance, work, stop, np.uint32(empty), False, rival, rich)
+                if offer[1] != NONE:
+                    best = offer
+                    if k == favoured:
+                        break
     tally.effort += len(instance.kinds)
     return best

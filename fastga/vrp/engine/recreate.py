@@ -11,6 +11,8 @@ from fastga.vrp.engine.pairs import best_places
 from fastga.vrp.engine.ruin import price_of_omitting
 from fastga.vrp.engine.workspace import UNSERVED, Workspace, pick, uniform
 
+FAVOUR_EVERY = 16  # steps, of which one starts with a new route for a random kind of vehicle
+
 
 @inline
 def _sort_removed(instance: Instance, work: Workspace) -> None:
@@ -44,6 +46,10 @@ def recreate(instance: Instance, work: Workspace, allowance: float, boldness: fl
     tally, omitted = work.tally[0], 0.0
     rich = instance.timed or instance.longest or work.room.shape[1] > 1
     _sort_removed(instance, work)
+    # A vehicle that is dearer for one stop may be cheaper for many, which greedy insertion misses.
+    kinds, favoured = len(instance.kinds), -1
+    if kinds > 1 and pick(tally, FAVOUR_EVERY) == 0:
+        favoured = pick(tally, kinds)
     for i in range(tally.removed):
         stop = work.removed[i]
         mate, prize = instance.sites[stop].mate, price_of_omitting(instance, work, stop)
@@ -53,11 +59,12 @@ def recreate(instance: Instance, work: Workspace, allowance: float, boldness: fl
             price, a, b = best_places(instance, work, stop, limit)
             a = b if mate == NONE else a
         elif rich:
-            price, a = best_place(instance, work, stop, limit, True)
+            price, a = best_place(instance, work, stop, limit, favoured, True)
             b = a
         else:
-            price, a = best_place(instance, work, stop, limit, False)
+            price, a = best_place(instance, work, stop, limit, favoured, False)
             b = a
+        favoured = -1
         if a == NONE:
             if prize >= allowance:
                 return np.inf
