@@ -93,18 +93,15 @@ def large(bench):
 
 
 def million(bench):
-    """A million uniform cities against linkern, and how the time for one excess grows."""
+    """A million uniform cities against linkern, and then five and ten times as many."""
     [name] = bench.instances(["uniform1000000"])
     [budget] = bench.budgets([120])
     peer = Run("linkern", name, budget=budget)
     cities = int(name.removeprefix("uniform"))
-    plan = [(name, budget / 12), (name, budget / 2)]
-    # Each step down has a tenth of the cities and a fifteenth of the time.
-    plan += [(f"uniform{cities // 10**step}", budget / 2 / 15**step) for step in (1, 2)]
-    known = {"uniform100000": "E100k.0", "uniform10000": "E10k.0"}
+    plan = [(1, budget / 12), (1, budget), (5, budget / 4), (10, budget)]
     runs = [
-        Run("fastga", known.get(each, each), threads=threads, budget=round(seconds, 3))
-        for each, seconds in plan
+        Run("fastga", f"uniform{times * cities}", threads=threads, budget=round(seconds, 3))
+        for times, seconds in plan
         for threads in bench.threads([CORES])
     ]
     bench.measure([peer, *runs])
@@ -113,7 +110,7 @@ def million(bench):
     cost = [show(budget if outcomes else None, "g"), show(peak(outcomes), ",.0f")]
     rows = [[name, "linkern", "1", f"{budget:g}", show(rival, ".4f"), *cost]]
     for run in runs:
-        cells = _summary(bench, run, rival if run.budget == budget / 2 else None)
+        cells = _summary(bench, run, rival if run.instance == name else None)
         rows.append([run.instance, "fastga", str(run.threads), f"{run.budget:g}", *cells])
     header = ["Instance", "Solver", "Threads", "Limit, s", "Excess, %", "s", "MB"]
     figures.table("The optimum of a generated instance is an estimate.", header, rows)
