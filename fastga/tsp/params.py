@@ -28,8 +28,8 @@ DEFAULT_POPULATIONS: Final = {  # for up to so many nodes: time against excess
     2000: 160,
     8000: 256,
     26_000: 320,
-    50_000: 160,
-    150_000: 80,
+    50_000: 128,
+    150_000: 72,
     300_000: 64,
     math.inf: 32,
 }
@@ -59,7 +59,7 @@ COOLING_SHARES: Final = {30: 0.62, 120: 0.42}  # by members: slow cooling agains
 ROUND_GROWTH: Final = 4  # in time, from one round to the next: a good tour early against the last
 # At least, on a small tour and a large one: the first good tour against time for the last round.
 FIRST_ROUND_MEMBERS: Final = 250, 8
-FIRST_ROUND_SHARE: Final = 1 / 8  # of the default population, with no limit: likewise
+FIRST_ROUND_SHARE: Final = 1 / 6  # of the default population, with no limit: likewise
 WHOLE_MEMBERS: Final = 24  # from here, no regions: far-reaching changes against twice the time
 WHOLE_NODES: Final = 200_000  # at most, without regions: likewise, and against long steps
 LARGE_CROSSING: Final = 0.035  # its least cost, in new members: members against generations
