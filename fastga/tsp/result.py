@@ -33,7 +33,7 @@ class Result:
     @property
     def gap(self) -> float | None:
         """The most by which the length can exceed the optimum, as a share of it: 0.01 is 1%."""
-        if self.bound is None or self.bound == self.length:
+        if self.bound is None or self.bound >= self.length:  # a float length has rounding
             return None if self.bound is None else 0.0
         if self.bound <= 0 <= self.length:
             return math.inf

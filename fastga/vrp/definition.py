@@ -15,12 +15,20 @@ from fastga.problem import Position, Problem
 from fastga.problem.columns import ON_THE_GLOBE
 from fastga.problem.headings import length_unit
 from fastga.text import one_line
+from fastga.tsp.inputs import as_problem
 from fastga.vrp.entries import amounts, entries, has_clock_times, label, refuse
 from fastga.vrp.times import MINUTES_PER
 from fastga.vrp.vehicle import as_vehicles, check_vehicle, ends_of
 
 OBJECTIVES = ("total", "longest")
 TOLERANCE = 1e-13  # of a closing time or a capacity, so that 0.1 + 0.2 fits in 0.3
+
+
+def with_durations(network: Problem, durations: Any) -> Problem:
+    """The same places, with travel times for their costs."""
+    if isinstance(durations, str | os.PathLike) and Path(durations).suffix.lower() == ".json":
+        durations = read(durations, matrix=True, costs_in="durations")  # of an OSRM table
+    return as_problem(network, matrix=durations)
 
 
 class RoutingProblem:
@@ -207,11 +215,7 @@ class RoutingProblem:
             return None
         if speed is not None:
             raise ValueError("give durations= or speed=, not both")
-        from fastga.tsp.inputs import as_problem
-
-        if isinstance(durations, str | os.PathLike) and Path(durations).suffix.lower() == ".json":
-            durations = read(durations, matrix=True, costs_in="durations")  # of an OSRM table
-        times = as_problem(self.network, matrix=durations).tabulated()
+        times = with_durations(self.network, durations).tabulated()
         assert times.matrix is not None and times.survey is not None
         if times.survey.lowest < 0:
             raise ValueError("durations must not be negative")

@@ -8,7 +8,7 @@ from fastga.io.instances import instance_format
 from fastga.problem import Problem
 from fastga.problem.headings import unit_of, words
 from fastga.tsp.inputs import as_problem
-from fastga.vrp.definition import RoutingProblem
+from fastga.vrp.definition import RoutingProblem, with_durations
 from fastga.vrp.entries import has_clock_times
 from fastga.vrp.reading import read_instance
 from fastga.vrp.times import MINUTES_PER, clock_minutes
@@ -62,8 +62,15 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
         rule = "windows" if column in ("open", "close") else column
         if column and rule not in given and heading not in network.table.columns:
             found.setdefault(column, []).append(k)
-    times = [cells.columns[k] for c in ("open", "close", "service") for k in found.get(c, [])]
-    common = _time_unit(network, times, given)
+    timed = [k for column in ("open", "close", "service") for k in found.get(column, [])]
+    units = {unit_of(cells.headings[k]) for k in timed} & set(MINUTES_PER)
+    common = _time_unit(network, [cells.columns[k] for k in timed], given) if units else ""
+    if len(units) > 1 and common not in MINUTES_PER:
+        headings = " and ".join(repr(cells.headings[k]) for k in timed)
+        raise ValueError(
+            f"the columns {headings} differ in their units, and the travel times name none: "
+            "give all in the unit of the travel times"
+        )
     rules: dict[str, Any] = {}
     for column, ks in found.items():
         if column != "demand" and len(ks) > 1:
@@ -90,4 +97,5 @@ def _time_unit(network: Problem, columns: list[list[str]], given: dict[str, Any]
     times = [columns, shifts, given.get("windows"), given.get("service")]
     if "speed" in given or has_clock_times(times):
         return "min"
-    return "" if "durations" in given else network.unit or ""
+    travel = with_durations(network, given["durations"]) if "durations" in given else network
+    return travel.unit or ""

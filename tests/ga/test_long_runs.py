@@ -221,6 +221,7 @@ def test_dask_runs_a_closure_and_survives_a_dead_worker():
             Binary(1),
             population=10,
             generations=0,
+            cache=False,
             executor=client.get_executor(),
         )
     assert len(set(noisy.scores)) == 10  # Dask would merge the calls on equal points

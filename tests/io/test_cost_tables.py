@@ -195,9 +195,16 @@ def test_labels_may_mix_names_and_numbers(saved, labels, rows, diagonal):
     assert problem.legs(labels).tolist() == [ONE_WAY[k, (k + 1) % 5] for k in range(5)]
 
 
-def test_ids_round_an_empty_diagonal_are_not_taken_for_costs(saved):
-    ids = [17, 12, 40, 33, 25]
-    text = pd.DataFrame(np.where(np.eye(5), np.nan, ONE_WAY), ids, ids).to_csv()
+@pytest.mark.parametrize(
+    ("ids", "costs"),
+    [
+        ([17, 12, 40, 33, 25], ONE_WAY),
+        ([101, 102, 103, 104, 105], ONE_WAY + ONE_WAY.T),
+        ([7017, 1012, 4040, 3033, 2025], ONE_WAY + ONE_WAY.T),
+    ],
+)
+def test_ids_round_an_empty_diagonal_are_not_taken_for_costs(saved, ids, costs):
+    text = pd.DataFrame(np.where(np.eye(5), np.nan, costs), ids, ids).to_csv()
     with pytest.raises(ValueError, match="labels or costs"):
         read(saved(text))
     assert len(read(saved("name" + text))) == 5 and len(read(saved("0" + text))) == 6

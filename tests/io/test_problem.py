@@ -194,7 +194,7 @@ def test_bad_values_are_refused_with_the_cause(options, message):
     [
         {"source": {(0, 0), (1, 1)}},
         {"matrix": ONE_WAY * 1j},
-        {"matrix": {(0, 1): 5}},
+        {"matrix": {(0, 1), (1, 0)}},
         {"source": POINTS, "closed": "no"},
         {"source": POINTS, "start": True},
         {"source": POINTS, "fixed_edges": 3},

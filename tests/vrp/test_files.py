@@ -157,10 +157,12 @@ def test_service_times_are_put_in_the_unit_of_the_other_times():
     def arrivals(**rules):
         return solve_vrp(table, matrix=seconds, **rules).schedule["arrival"].tolist()
 
-    assert arrivals() == [0, 60, 7320]
+    assert arrivals() == arrivals(durations=seconds) == [0, 60, 7320]
     assert arrivals(vehicles=Vehicle(shift=("08:00", "17:00"))) == [480, 481, 602]
     service = pd.Series(pd.to_timedelta([5], "m").as_unit("ns"), ["a"])
     assert arrivals(service=service) == [0, 1, 7]
+    with pytest.raises(ValueError, match="differ in their units"):
+        solve_vrp(table.assign(**{"Close (min)": [900, 600]}), matrix=seconds.matrix)
 
 
 def test_the_command_proves_nothing_about_vehicles(capsys):

@@ -105,7 +105,7 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
             "the first row and column could be labels or costs: if labels, empty the corner; "
             "if costs, give the cities names"
         )
-    if names is None and not corner and _mirrors_only_border(costs):
+    if names is None and not corner and _could_be_ids(costs):
         raise ValueError(
             "the first row and column could be labels or costs: if labels, put a word such as "
             "name in the corner; if costs, put 0 there"
@@ -147,15 +147,22 @@ def _has_numbered_border(costs: np.ndarray) -> bool:
     return np.array_equal(border, costs[1:, 0]) and any(map(np.any, detours))
 
 
-def _mirrors_only_border(costs: np.ndarray) -> bool:
-    """Whether the first row is distinct and equals the first column, amid costs that are one-way.
+def _could_be_ids(costs: np.ndarray) -> bool:
+    """Whether the first row is distinct, equals the first column, and is unlike the other costs.
 
-    It may then hold ids, which look like costs if the diagonal is as empty as the corner.
+    Ids look like costs if the diagonal is as empty as the corner. They stand out if the rest is
+    one-way, if they rise, or if they are larger than any cost and differ by more.
     """
     border, inner = costs[0, 1:], costs[1:11, 1:11]
     if not np.array_equal(border, costs[1:, 0]) or len(set(border)) < len(border):
         return False
-    return bool(2 * (np.abs(inner - inner.T) > 0).sum() > inner.size)
+    if 2 * (np.abs(inner - inner.T) > 0).sum() > inner.size:
+        return True
+    if len(border) < 3 or (border % 1 != 0).any():
+        return False
+    steps, dearest = np.diff(border), np.nanmax(costs[1:, 1:])
+    rising = (steps == 1).all() or (len(steps) > 4 and (steps > 0).all())
+    return bool(rising or min(border.min(), np.ptp(border)) > dearest)
 
 
 def _mirror_triangle(costs: np.ndarray) -> None:
