@@ -4,6 +4,8 @@ import functools
 import time
 from pathlib import Path
 
+import numpy as np
+
 import fastga
 from benchmarks.tsp import instances
 from benchmarks.tsp.programs import peak_megabytes
@@ -30,7 +32,10 @@ def _solve(run, source, **route):
     result, *used = _timed(lambda: fastga.solve(source, time_limit=run.budget, **options, **route))
     if result.stop_reason == "interrupted":
         raise KeyboardInterrupt
-    return Outcome(instances.checked_length(result.problem, result.tour, result.length), *used)
+    length = instances.checked_length(result.problem, result.tour, result.length)
+    lengths, first = np.unique(result.history.best, return_index=True)
+    history = np.c_[result.history.seconds[first], lengths][::-1].tolist()
+    return Outcome(length, *used, history=history)
 
 
 def from_file(run):

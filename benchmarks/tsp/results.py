@@ -28,6 +28,8 @@ class Outcome:
     """The (seconds, length) of each improvement that a program printed."""
     lengths: list = field(default_factory=list)
     """For a batch, the length of each sampled instance."""
+    history: list = field(default_factory=list)
+    """Like `trace`, for fastga. It plans by its limit, so this stands for no shorter run."""
 
     def length_at(self, seconds):
         """The best length after this long. A run without a trace has only its final one."""

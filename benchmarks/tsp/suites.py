@@ -1,6 +1,7 @@
 """The other suites. Each measures what it lacks and prints a Markdown table."""
 
 import math
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -85,7 +86,8 @@ def large(bench):
     for default, long, *short in runs:
         rows.append([long.instance, *_summary(bench, default), *_summary(bench, long)])
         for run in short:
-            on_its_way = mean_excess(bench.outcomes(long), long.instance, 4 * run.budget)
+            traced = [replace(each, trace=each.history) for each in bench.outcomes(long)]
+            on_its_way = mean_excess(traced, long.instance, 4 * run.budget)
             rows[-1] += [show(on_its_way, ".4f"), _summary(bench, run)[0]]
     for limit in limits[2:]:
         header += [f"That run at {4 * limit:g} s", f"Limit of {limit:g} s"]
