@@ -10,6 +10,8 @@ import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from sko.GA import GA_TSP  # noqa: F401 (its import fails once another test has started a process)
 
@@ -73,13 +75,16 @@ def test_commands_run(line, tmp_path, monkeypatch, request, localised):
     monkeypatch.syspath_prepend(tmp_path)
     for name in ("stops.csv", "day-1.csv", "day-2.csv"):
         Path(name).write_text(STOPS)
+    stops = pd.read_csv("stops.csv", index_col=0)
+    stops.assign(demand=[0] + [30] * (len(stops) - 1)).to_excel("stops.xlsx")
+    pd.DataFrame(5 - 5 * np.eye(len(stops)), stops.index, stops.index).to_csv("times.csv")
     Path("stipple.csv").write_text("x,y\n0,0\n0,1\n1,1\n1,0\n")
     Path("mine.py").write_text(OWN_SOLVER)
     Path("routes").mkdir()
     words = [str(path) for word in words for path in (Path().glob(word) if "*" in word else [word])]
     assert main([*words, "--time-limit", "0.005"]) == 0
     for flag, path in itertools.pairwise(words):
-        if flag in ("--output", "--plot"):
+        if flag in ("--output", "-o", "--plot"):
             assert Path(path.replace("{name}", "day-1")).stat().st_size > 0
 
 
