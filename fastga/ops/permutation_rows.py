@@ -126,13 +126,12 @@ def _ox(
     # The cities outside the donor's segment are listed, in order, in the middle third of `queue`.
     # Each is written, and overwritten if it is not wanted: a branch would be mispredicted.
     n = len(own)
-    for i in range(n):  # apart from the listing, so that no store's address waits for a look-up
-        child[i] = index(in_donor[index(own[i])] - lo) > index(hi - lo)
     end = np.uint64(n)
     for start, stop in ((hi + 1, n), (np.int64(0), hi + 1)):
         for i in range(start, stop):
-            queue[end] = own[np.uint64(i)]
-            end += np.uint64(child[np.uint64(i)])
+            city = own[np.uint64(i)]
+            queue[end] = city
+            end += np.uint64(index(in_donor[index(city)] - lo) > index(hi - lo))
     after, before = queue[n - hi - 1 :], queue[2 * n - hi - 1 :]
     for i in range(n):
         early, inside, late = before[i], donor[i], after[i]
