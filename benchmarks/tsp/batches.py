@@ -27,7 +27,7 @@ def _problems(run, most=None):
 
 def _outcome(problems, tours, seconds):
     """Its seconds are those of one instance."""
-    lengths = list(map(instances.checked_length, problems, tours))
+    lengths = list(map(instances.checked_length, problems, tours, strict=True))
     return Outcome(sum(lengths), seconds / len(problems), lengths=lengths[:SAMPLE])
 
 

@@ -55,7 +55,7 @@ def _individuals(n):
 
 
 def _in_pairs(mate, individuals):
-    return list(map(mate, individuals[::2], individuals[1::2]))
+    return list(map(mate, individuals[::2], individuals[1::2], strict=False))
 
 
 def _each(function, individuals, **options):

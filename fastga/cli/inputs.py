@@ -105,7 +105,7 @@ def initial_tour(path: str, problem: Problem) -> Any:
     else:
         try:
             tour = json.loads(Path(path).read_bytes())["tour"]
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise ValueError(f'{path} is not a JSON object with a "tour"') from None
     try:
         return problem.check_tour(Position(tour))

@@ -34,7 +34,7 @@ class Journal:
                     raise ValueError
                 *lines, unfinished = file.read().split(b"\n")
                 self.trials = dict(map(_parse, lines))
-            except (ValueError, TypeError, KeyError, AttributeError):
+            except ValueError, TypeError, KeyError, AttributeError:
                 raise ValueError(
                     f"{path} is damaged, or is not the checkpoint of a comparison"
                 ) from None

@@ -66,7 +66,7 @@ class Comparison(Table):
         """For each trial: instance, solver, seed, length, excess and seconds."""
         return [{column: getattr(t, column) for column in self.columns} for t in self.trials]
 
-    def to_pandas(self) -> "pandas.DataFrame":
+    def to_pandas(self) -> pandas.DataFrame:
         return super().to_pandas().astype({"excess": float})
 
     def ranking(self, *, gaps_to: str | None = None, confidence: float = 0.95) -> Ranking:
@@ -104,19 +104,19 @@ class Comparison(Table):
         """For each solver and run: the seconds until its gap was `within` this; inf if never."""
         return profiles.times_to_target(self.gaps(BEST_FOUND), checks.number("within", within, 0))
 
-    def plot(self, ax: "Axes | None" = None, *, instance: str | None = None) -> "Axes":
+    def plot(self, ax: Axes | None = None, *, instance: str | None = None) -> Axes:
         """See `fastga.plot.comparison`."""
         from fastga import plot
 
         return plot.comparison(self, ax, instance=instance)
 
-    def plot_profile(self, ax: "Axes | None" = None, *, by: str = "gap") -> "Axes":
+    def plot_profile(self, ax: Axes | None = None, *, by: str = "gap") -> Axes:
         """See `fastga.plot.performance_profile`."""
         from fastga import plot
 
         return plot.performance_profile(self, ax, by=by)
 
-    def plot_time_to_target(self, ax: "Axes | None" = None, *, within: float = 1.0) -> "Axes":
+    def plot_time_to_target(self, ax: Axes | None = None, *, within: float = 1.0) -> Axes:
         """See `fastga.plot.time_to_target`."""
         from fastga import plot
 

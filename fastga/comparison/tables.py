@@ -49,7 +49,7 @@ class Table(ABC):
         """The sentences under the table."""
         return []
 
-    def to_pandas(self) -> "pandas.DataFrame":
+    def to_pandas(self) -> pandas.DataFrame:
         import pandas
 
         return pandas.DataFrame(self.rows(), columns=list(self.columns))

@@ -167,7 +167,7 @@ def map(function: Callable[..., Any], *iterables: Iterable[Any]) -> list[Any]:
     if isinstance(function, partial) and not function.args and not function.keywords:
         evaluate = function.func  # Toolbox.register wraps everything
     if type(evaluate) is not TourLength:
-        return list(builtins.map(function, *iterables))
+        return list(builtins.map(function, *iterables, strict=False))
     (individuals,) = builtins.map(list, iterables)
     return list(zip(evaluate.measure(_rows(individuals)).tolist())) if individuals else []
 

@@ -81,7 +81,7 @@ class Constraints:
     def _lay_out(self, widths: list[int]) -> None:
         if self._widths:
             raise ValueError("a constraint must return equally many values for every point")
-        low, high = np.hstack(list(map(_spread, self._bounds, widths)))
+        low, high = np.hstack(list(map(_spread, self._bounds, widths, strict=True)))
         limits = np.array([-low, high]) + self.tolerance * (low == high)
         sides, self._columns = np.nonzero(limits < np.inf)
         self._signs, self._limits = 2.0 * sides - 1, limits[sides, self._columns]

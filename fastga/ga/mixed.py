@@ -149,7 +149,7 @@ class Mixed(_Relaxed):
         limits = np.hstack([member.limits for member in self._members])
         super().__init__(limits, np.concatenate([member.kinds for member in self._members]))
         ends = np.cumsum([0, *(space.genes for space in self.spaces.values())]).tolist()
-        self._slices = list(map(slice, ends, ends[1:]))
+        self._slices = list(map(slice, ends, ends[1:], strict=False))
         self.identity = tuple(
             (key, type(space).__name__, space.limits.tolist(), space.genes, space.identity)
             for key, space in self.spaces.items()
@@ -191,7 +191,7 @@ class Mixed(_Relaxed):
         listed = [points] if isinstance(points, Mapping) else points
         try:
             values = [[point[key] for point in listed] for key in self.spaces]
-        except (KeyError, IndexError, TypeError, ValueError):
+        except KeyError, IndexError, TypeError, ValueError:
             raise ValueError(f"{name} must hold dicts with the keys {list(self.spaces)}") from None
         genes = []
         for key, member, column in zip(self.spaces, self._members, values, strict=True):

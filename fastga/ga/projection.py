@@ -14,7 +14,7 @@ ROUNDS = 12  # of stepping and clipping to the bounds, at most
 MAX_EQUALITIES = 100  # a round costs their cube for each child
 
 
-def projection_for(constraints: Constraints | None, descends: bool) -> "Projection | None":
+def projection_for(constraints: Constraints | None, descends: bool) -> Projection | None:
     """A search that `descends` reaches nonlinear equalities that way, with no uncounted calls."""
     if not constraints or not len(constraints.space.real_genes):
         return None

@@ -28,7 +28,7 @@ def constrained_step(
     goal[-1] = 1
     try:
         weights, residual = nnls(system, goal, maxiter=10 * len(rows))
-    except (RuntimeError, np.linalg.LinAlgError):  # it did not converge
+    except RuntimeError, np.linalg.LinAlgError:  # it did not converge
         return None
     if residual < 1e-7:
         return None

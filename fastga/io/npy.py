@@ -48,7 +48,7 @@ def read_header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
     try:
         first = npy.read_magic(file) == (1, 0)
         return (npy.read_array_header_1_0 if first else npy.read_array_header_2_0)(file)
-    except (SyntaxError, TypeError, tokenize.TokenError):
+    except SyntaxError, TypeError, tokenize.TokenError:
         raise ValueError("the .npy header is damaged") from None
 
 

@@ -25,7 +25,7 @@ from fastga.jit.threads import available_cores
 _DONE = b"fastga: done"
 
 
-def compile_portably(jobs: Sequence[str]) -> Generator[float, None, None]:
+def compile_portably(jobs: Sequence[str]) -> Generator[float]:
     """Share jobs among the cores, and yield the seconds that each took, in order.
 
     The code is for the best level of CPU that can run here, and for each level below it.

@@ -91,7 +91,7 @@ def _evaluate(result: Any, points: np.ndarray) -> np.ndarray:
     def score(point: np.ndarray) -> float:
         try:
             return result.func(point)
-        except (ArithmeticError, ValueError):  # such as log(0) on a bound that the run never met
+        except ArithmeticError, ValueError:  # such as log(0) on a bound that the run never met
             return np.nan
 
     with np.errstate(all="ignore"):

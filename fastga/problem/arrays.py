@@ -66,6 +66,6 @@ def _packed(rows: Any) -> np.ndarray | None:
     code = "d" if float in map(type, rows[0]) else "q"
     try:
         packed = bytearray().join(starmap(struct.Struct(f"{len(rows[0])}{code}").pack, rows))
-    except (struct.error, OverflowError):
+    except struct.error, OverflowError:
         return None
     return np.frombuffer(packed, code).reshape(len(rows), len(rows[0]))

@@ -63,7 +63,7 @@ class Costs:
         """The points of those nodes."""
         return None
 
-    def take(self, cities: np.ndarray) -> "Costs":
+    def take(self, cities: np.ndarray) -> Costs:
         """The costs among these cities. One that is listed twice is at no cost from itself."""
         raise ValueError(f"matrix= must hold costs for each pair, not a {self.kind} problem")
 

@@ -105,7 +105,7 @@ class Problem:
         self._assemble(places, costs, check_rules(places, costs, closed, start, end, fixed_edges))
 
     @classmethod
-    def from_parts(cls, stops: Places, costs: "Problem", path: Any = None) -> Self:
+    def from_parts(cls, stops: Places, costs: Problem, path: Any = None) -> Self:
         """These stops, read from `path`, with their costs in another problem's matrix."""
         if costs.metric is not None:
             raise ValueError("matrix= must hold costs, not points")

@@ -56,7 +56,7 @@ class FunctionCosts(LazyCosts):
             cost = self._function(u, v)
             try:
                 costs[i] = cost if type(cost) is float else np.asarray(cost + 0.0).item()
-            except (TypeError, ValueError, OverflowError):
+            except TypeError, ValueError, OverflowError:
                 raise _bad_cost(cost, origins[i], destinations[i]) from None
             if time.perf_counter() > deadline:
                 break

@@ -146,7 +146,7 @@ def _node_points(graph: Any, metric: str | None) -> tuple[np.ndarray | None, str
             for _, node in graph.nodes(data=True)
         ]
         points = np.array(rows, np.float64)
-    except (KeyError, TypeError, ValueError):  # they serve only to draw the route
+    except KeyError, TypeError, ValueError:  # they serve only to draw the route
         return None, None
     drawable = points.ndim == 2 and points.shape[1] in (2, 3) and np.isfinite(points).all()
     return (points, metric) if drawable else (None, None)

@@ -113,7 +113,7 @@ def is_triangle(a: np.ndarray, b: np.ndarray) -> bool:
 
 def is_symmetric(matrix: Any) -> bool:
     """For a CSR matrix with sorted rows."""
-    return all(map(np.array_equal, arcs(matrix), arcs(matrix.T.tocsr())))
+    return all(map(np.array_equal, arcs(matrix), arcs(matrix.T.tocsr()), strict=True))
 
 
 def ordered_components(roads: Any) -> np.ndarray:

@@ -90,7 +90,7 @@ class Progress(NamedTuple):
     """The evidence that the best tour is final: 1 for each population that has since failed to
     improve it, or 2 if that population found an equal tour by itself."""
 
-    def after(self, plan: Plan, phase: Phase, gain: int) -> "Progress":
+    def after(self, plan: Plan, phase: Phase, gain: int) -> Progress:
         best, *members = phase.lengths
         return Progress(
             plan.kind,

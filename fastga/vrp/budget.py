@@ -19,9 +19,7 @@ class Pacing(NamedTuple):
     rate: float = 0.0
     """The effort that all threads make in a second."""
 
-    def after(
-        self, effort: float, total: float, start: float, now: float, limit: float
-    ) -> "Pacing":
+    def after(self, effort: float, total: float, start: float, now: float, limit: float) -> Pacing:
         rate = effort / max(now - start, 1e-6)
         rate = (self.rate + rate) / 2 if self.rate else rate
         if limit == math.inf:

@@ -91,5 +91,5 @@ def _number(cell: object, what: str) -> float:
         return as_time(cell, f"each entry of {what}")
     try:
         return np.nan if cell is None else float(cell)  # type: ignore[arg-type]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{what} must hold numbers, not {cell!r}") from None

@@ -34,12 +34,12 @@ class Plan(NamedTuple):
         """The route of each of `stops`."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
-    def take(self, routes: Flags) -> "Plan":
+    def take(self, routes: Flags) -> Plan:
         """Only these routes, and no unserved stops."""
         stops = self.stops[np.repeat(routes, self.sizes)]
         return Plan(stops, self.sizes[routes], self.kinds[routes], self.lengths[routes], stops[:0])
 
-    def dissolve(self, routes: Flags) -> "Plan":
+    def dissolve(self, routes: Flags) -> Plan:
         """With the stops of these routes unserved."""
         unserved = np.concatenate((self.unserved, self.take(routes).stops))
         return self.take(~routes)._replace(unserved=unserved)

@@ -303,5 +303,5 @@ def test_long_vectors(saved, metric, count):
     named = bare.add_prefix("x").assign(year=2024, id=range(count), title=ids)
     texts = [named.to_csv(), bare.set_axis(ids).to_csv(index_label="id"), bare.to_csv(index=False)]
     texts += [bare.to_csv(header=False), *[bare.to_csv()] * (count != 20 or metric == "cosine")]
-    for source in (bare, named, *map(saved, texts, map("{}.csv".format, range(5)))):
+    for source in (bare, named, *map(saved, texts, map("{}.csv".format, range(5)), strict=False)):
         assert np.array_equal(as_problem(source, metric=metric).points, vectors)

@@ -18,7 +18,9 @@ def test_result():
     result = fastga.solve(given, seed=0)
     assert np.array_equal(given, POINTS[:200])
     path = given[[*result.tour, result.tour[0]]]
-    assert result.length == pytest.approx(sum(map(math.dist, path, path[1:])), rel=1e-14)
+    assert result.length == pytest.approx(
+        sum(map(math.dist, path, path[1:], strict=False)), rel=1e-14
+    )
     history = result.history
     assert history.best[-1] == result.length
     assert (np.diff(history.best) <= 0).all() and (np.diff(history.seconds) >= 0).all()

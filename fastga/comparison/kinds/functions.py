@@ -65,11 +65,11 @@ class Function(Instance):
         return {"method": name}
 
     @classmethod
-    def default_solvers(cls, instances: Sequence["Function"]) -> list[str]:
+    def default_solvers(cls, instances: Sequence[Function]) -> list[str]:
         return [m for m in METHODS if all(m in fitting_methods(i.space) for i in instances)]
 
     @classmethod
-    def warm_up(cls, instances: Sequence["Function"], options: Options) -> None:
+    def warm_up(cls, instances: Sequence[Function], options: Options) -> None:
         """On a constant, since a call of the user's function may be dear."""
         easy = cls((lambda x: 0.0, instances[0].space))
         easy.solve({**options, "generations": 1, "callback": None, "executor": None})

@@ -73,7 +73,7 @@ class Tour(Instance):
         }
 
     @classmethod
-    def warm_up(cls, instances: Sequence["Tour"], options: Options) -> None:
+    def warm_up(cls, instances: Sequence[Tour], options: Options) -> None:
         brief = {**options, "time_limit": WARM_UP_SECONDS, "callback": None}
         try:
             finished(min((instance.problem for instance in instances), key=len), **brief)

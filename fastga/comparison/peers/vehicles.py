@@ -22,7 +22,7 @@ DIGITS = 4
 NOISE = 1e-6  # of a unit
 
 
-def in_integers(problem: "RoutingProblem") -> libraries.Fleet:
+def in_integers(problem: RoutingProblem) -> libraries.Fleet:
     """Times and loads are rounded against the plan, so that one that fits them fits the problem.
 
     One more place, at no cost from any other, is the depot of a route that has no start or no end.
@@ -120,7 +120,7 @@ def solve_with(
 
 def _run(
     library: Callable[..., Any],
-    problem: "RoutingProblem",
+    problem: RoutingProblem,
     seed: int,
     time_limit: float | None = None,
 ) -> Answer:

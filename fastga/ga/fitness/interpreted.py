@@ -124,7 +124,7 @@ def on_executor(
         try:
             for block, (tables, seconds) in run_remotely(executor, _score_block, jobs, stopped):
                 blocks[block], done, busy = tables, done + len(tables[0]), busy + seconds
-        except (KeyboardInterrupt, BrokenExecutor):  # Ctrl-C reaches a local pool's workers too
+        except KeyboardInterrupt, BrokenExecutor:  # Ctrl-C reaches a local pool's workers too
             if not stopped():
                 raise
         if not vectorized:

@@ -35,7 +35,7 @@ class Population:
         # here a row of violations and a row for each objective, in the order of `all_costs`.
         self.values = np.empty((0, 2 * self.size))
 
-    def inherit(self, earlier: "Population", rng: np.random.Generator) -> None:
+    def inherit(self, earlier: Population, rng: np.random.Generator) -> None:
         """Take what is of use from the population that this one replaces. `children` is filled."""
 
     def initialise(self) -> None:

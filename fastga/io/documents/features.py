@@ -59,7 +59,7 @@ def _geojson_places(document: dict[str, Any]) -> Iterator[Place]:
             points = [at for kind, at in parts if kind == "Point"]
             points += [at for kind, many in parts if kind == "MultiPoint" for at in many]
             places = [(lon, lat, properties) for lon, lat, *_ in map(list.copy, points)]
-        except (TypeError, KeyError, AttributeError, ValueError):
+        except TypeError, KeyError, AttributeError, ValueError:
             raise ValueError(f"feature {number} is not valid GeoJSON") from None
         if not places:
             _require_line(f"feature {number}", [kind for kind, _ in parts])

@@ -31,7 +31,7 @@ class Numerals(NamedTuple):
     grouped: bool = False  # whether the other mark is known to separate thousands
 
     @classmethod
-    def infer(cls, cells: Iterable[str], delimiter: str, angles: bool) -> "Numerals":
+    def infer(cls, cells: Iterable[str], delimiter: str, angles: bool) -> Numerals:
         """The convention that a sample of cells follows. It matters only for 1.234 and 1,234."""
         marks: set[str] = set()
         doubtful: set[str] = set()

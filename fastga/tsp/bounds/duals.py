@@ -56,7 +56,9 @@ def _charge_sets(network: Network, cuts: Cuts, values: Longs, label: Longs, redu
 
 def dual_bound(edges: Edges, reduced: Longs, duals: Duals) -> int:
     """No cycle of these edges costs less, if it has the fixed ones and obeys the cuts."""
-    of_cuts = sum(map(int.__mul__, np.abs(duals.cuts.rhs).tolist(), duals.values.tolist()))
+    of_cuts = sum(
+        map(int.__mul__, np.abs(duals.cuts.rhs).tolist(), duals.values.tolist(), strict=True)
+    )
     return 2 * exact_sum(duals.nodes) + of_cuts + exact_sum(reduced[edges.fixed | (reduced < 0)])
 
 

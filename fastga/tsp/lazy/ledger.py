@@ -24,7 +24,7 @@ class Book(NamedTuple):
         at = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
         return np.where(self.keys[at] == keys, self.costs[at], np.nan)
 
-    def merged(self, other: "Book") -> "Book":
+    def merged(self, other: Book) -> Book:
         at = self.keys.searchsorted(other.keys)
         return Book(np.insert(self.keys, at, other.keys), np.insert(self.costs, at, other.costs))
 
