@@ -28,6 +28,6 @@ def jitable_check[F: Callable[..., Any]](function: F) -> F:
     return cast(F, register_jitable(function))
 
 
-def compiles(function: Callable[..., Any]) -> Callable[[F], F]:
+def compiles[F: Callable[..., Any]](function: Callable[..., Any]) -> Callable[[F], F]:
     """Decorate what, given the types of `function`'s arguments, returns its compiled form."""
     return overload(function, strict=False)
