@@ -14,24 +14,30 @@ DEPTH = {
     for depth, cell in enumerate(re.findall(r"^\| (`.*?) \|", TABLE, re.MULTILINE))
     for part in re.findall(r"\w+", cell)
 }
-
-
 MODULES = {
     ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
     for file in PACKAGE.rglob("*.py")
 }
+TREES = {module: ast.parse(file.read_bytes()) for module, file in MODULES.items()}
+COMPILED = re.compile(r"(\w+_)?kernel|helper|inline|parallel|jitable\w*|compiles\(.*")
 
 
-def imported_names(node):
-    """The dotted names that are imported anywhere in a tree, but for a result's `plot()`."""
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        yield from (f"{getattr(node, 'module', '')}.{a.name}".lstrip(".") for a in node.names)
-    for child in ast.iter_child_nodes(node):
-        is_plot = isinstance(node, ast.ClassDef) and getattr(child, "name", "")[:4] == "plot"
-        yield from (n for n in imported_names(child) if not (is_plot and n == "fastga.plot"))
+def nodes(tree, *kinds):
+    return [node for node in ast.walk(tree) if isinstance(node, kinds)]
 
 
-NAMES = {name: set(imported_names(ast.parse(file.read_bytes()))) for name, file in MODULES.items()}
+def imported_names(tree):
+    """The dotted names that a module imports, at once or later, but for a result's `plot()`."""
+    has_plot = any(node.name.startswith("plot") for node in nodes(tree, ast.FunctionDef))
+    for node in nodes(tree, ast.Import, ast.ImportFrom):
+        is_deferred = node.is_lazy or node not in tree.body
+        for alias in node.names:
+            name = f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".")
+            if not (name == "fastga.plot" and has_plot and is_deferred):
+                yield name
+
+
+NAMES = {module: set(imported_names(tree)) for module, tree in TREES.items()}
 IMPORTS = {
     module: {name if name in MODULES else name.rpartition(".")[0] for name in names} & {*MODULES}
     for module, names in NAMES.items()
@@ -60,3 +66,16 @@ def test_numbas_internals_are_imported_in_jit_alone():
     private = re.compile(r"llvmlite|numba\.(?!extending\.|types\.|typed\.)\w+\.|numba\.(core|np)$")
     users = {module for module, names in NAMES.items() if any(map(private.match, names))}
     assert users == {"fastga.jit.internals", "fastga.jit.libraries", "fastga.jit.simd"}
+
+
+def test_compiled_code_uses_no_lazy_import():
+    """Numba does not resolve one, and the cache would miss a change to what it names."""
+    used = set()
+    for module, tree in TREES.items():
+        imports = [node for node in nodes(tree, ast.Import, ast.ImportFrom) if node.is_lazy]
+        lazy = {(a.asname or a.name).partition(".")[0] for node in imports for a in node.names}
+        for function in nodes(tree, ast.FunctionDef):
+            if any(COMPILED.fullmatch(ast.unparse(d)) for d in function.decorator_list):
+                names = {name.id for line in function.body for name in nodes(line, ast.Name)}
+                used |= {(module, function.name, name) for name in names & lazy}
+    assert used == set()
