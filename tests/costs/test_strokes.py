@@ -91,7 +91,7 @@ def test_the_plug_in_sorts_each_layer_in_vpype():
     homed = run("fastga --layer 3 --home 0 2in --closed -t 0.05")
     assert homed[1].pen_up_length() == before[1].pen_up_length()
     assert homed[3].pen_up_length() < before[3].pen_up_length()
-    kept = run("fastga --no-flip --home 0 0 --closed -t 0.05")
+    kept = run("fastga --no-flip --home 0 0 --closed")
     for layer in before:
         assert sorted(map(str, kept[layer])) == sorted(map(str, before[layer]))
     assert kept[1].pen_up_length()[0] < run("linesort --no-flip")[1].pen_up_length()[0]
