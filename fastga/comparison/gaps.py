@@ -10,7 +10,7 @@ from fastga.comparison.trials import ROUNDING, Trial
 
 BEST_KNOWN, PROOF, BOUND, BEST_FOUND = "best known", "proof", "bound", "best found"
 
-Run = tuple[str, str, int]
+type Run = tuple[str, str, int]
 """An instance, a solver and a seed."""
 
 
@@ -21,7 +21,7 @@ class Reference(NamedTuple):
     kind: str
 
 
-Bounder = Callable[[], Reference | None]
+type Bounder = Callable[[], Reference | None]
 """Works out an instance's optimum or a bound on it, if it can."""
 
 

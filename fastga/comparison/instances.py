@@ -106,7 +106,10 @@ def known_lengths(known: Any, labels: Collection[str]) -> Mapping[str, float]:
     """`known` is the user's best length, a list with one for each label, or a dict by label."""
     if known is None:
         return {}
-    if not isinstance(known, Mapping):
+    keys = known.keys() if hasattr(known, "keys") else ()
+    if isinstance(known, Mapping) or any(isinstance(key, str) for key in keys):  # as in a Series
+        known = {str(label): length for label, length in known.items()}
+    else:
         lengths = list(known) if np.iterable(known) else [known]
         if len(lengths) != len(labels):
             raise TypeError(

@@ -1,11 +1,13 @@
 """The checkpoint of a comparison: a line of JSON for each finished run, added as it ends."""
 
+import dis
 import functools
+import inspect
 import json
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType, MethodType
 from typing import Any
 
 import numpy as np
@@ -63,7 +65,7 @@ def key_of(*values: Any) -> str:
 
 
 def _parts(value: Any) -> Iterator[object]:
-    """A function is known by its code and its default arguments, and an object by its class."""
+    """A function is known by its code, its defaults and its `_constants`; an object by its repr."""
     value = getattr(value, "py_func", value)  # of an @njit function
     if isinstance(value, Mapping):
         value = sorted(value.items(), key=lambda item: str(item[0]))
@@ -73,8 +75,10 @@ def _parts(value: Any) -> Iterator[object]:
         value = value.func, value.args, value.keywords
     elif isinstance(value, CodeType):
         value = value.co_code, value.co_consts, value.co_names
-    elif hasattr(value, "__code__"):
-        value = value.__code__, value.__defaults__, value.__kwdefaults__
+    elif isinstance(value, MethodType):
+        value = value.__func__, value.__self__
+    elif isinstance(value, FunctionType):
+        value = value.__code__, value.__defaults__, value.__kwdefaults__, _constants(value)
     elif isinstance(value, np.ndarray) and value.dtype.hasobject:
         value = value.tolist()
     if isinstance(value, list | tuple):
@@ -84,3 +88,14 @@ def _parts(value: Any) -> Iterator[object]:
     else:
         anonymous = not isinstance(value, np.ndarray) and " at 0x" in repr(value)
         yield type(value).__qualname__ if anonymous else value
+
+
+def _constants(function: FunctionType) -> dict[str, object]:
+    """The numbers and strings from outside that a function reads, but for those that it sets."""
+    outside, code = inspect.getclosurevars(function), dis.get_instructions(function)
+    assigned = {step.argval for step in code if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
+    return {
+        name: value
+        for name, value in {**outside.globals, **outside.nonlocals}.items()
+        if np.isscalar(value) and name not in assigned
+    }

@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+lazy from scipy import stats
 
 from fastga.comparison.gaps import BEST_FOUND, BEST_KNOWN, BOUND, PROOF, Gaps
-from fastga.comparison.tables import MISSING, Row, Table
+from fastga.comparison.tables import MISSING, Cells, Table, marks, without_blank_columns
 
 _REFERENCES = {
     BEST_KNOWN: "the best known",
@@ -101,8 +102,6 @@ class Ranking(Table):
 
     def _test(self, solver: int, best: int) -> float | None:
         """The two-sided p-value of there being no difference between the two."""
-        from scipy import stats  # slow to import
-
         gaps = self._gaps
         if len(gaps.instances) > 1:
             behind = gaps.differences(solver, best)
@@ -116,7 +115,7 @@ class Ranking(Table):
         alike = len({*ours, *theirs}) == 1
         return 1.0 if alike else float(stats.mannwhitneyu(ours, theirs).pvalue)
 
-    def _cells(self) -> tuple[Row, Sequence[Row]]:
+    def _cells(self) -> Cells:
         relative = self._gaps.relative
         form, level = "z.3f" if relative else "z.4g", f"{100 * self._confidence:g}%"
         header = ["Solver", "Mean gap, %" if relative else "Mean gap", f"{level} interval"]
@@ -124,15 +123,13 @@ class Ranking(Table):
         table = []
         for row in self._rows:
             low, high = (_shown(row[end], form) for end in ("gap_low", "gap_high"))
-            total = row["runs"] + row["failed"]
-            marks = [f"{m} {row[m]:,} of {total:,}" for m in ("failed", "overran") if row[m]]
+            faults = marks(row["failed"], row["overran"], row["runs"] + row["failed"])
             cells = [row["solver"], _shown(row["gap"], form)]
             cells += [MISSING if low == MISSING else f"{low} to {high}"]
             cells += [f"{row['wins']:,}" + f" ({row['ties']:,} tied)" * bool(row["ties"])]
             cells += [_shown(row["seconds"], ".3f"), _shown(row["threads"], "d")]
-            table.append([*cells, _shown(row["p_value"], ".2g"), ", ".join(marks)])
-        shown = len(header) - (not any(cells[-1] for cells in table))
-        return header[:shown], [cells[:shown] for cells in table]
+            table.append([*cells, _shown(row["p_value"], ".2g"), faults])
+        return without_blank_columns(header, table, "Marks")
 
     def notes(self) -> list[str]:
         if not (kinds := self._kinds()):
@@ -148,14 +145,15 @@ class Ranking(Table):
             f"The t intervals and the tests are over {sample}.",
             f"p is that of {test} against the first row, with Holm's correction.",
         ]
-        failed = "A failed run counts as a loss, and is left out of the gap and the time."
-        return notes + [failed] * bool(self._gaps.failed.any())
+        if self._gaps.failed.any():
+            notes.append("A failed run counts as a loss, and is left out of the gap and the time.")
+        if any(row["overran"] for row in self._rows):
+            notes.append("A run that overran its limit counts with its final result.")
+        return notes
 
 
 def interval(sample: np.ndarray, confidence: float) -> tuple[float | None, float | None]:
     """Student's confidence interval for the mean."""
-    from scipy import stats
-
     if len(sample) < 2:
         return None, None
     half = stats.t.ppf((1 + confidence) / 2, len(sample) - 1) * stats.sem(sample)

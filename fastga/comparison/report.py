@@ -1,24 +1,23 @@
 """The trials of a comparison, as tables, as tidy rows and as plots."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import median
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas
+lazy from matplotlib.axes import Axes
 
 from fastga import checks
 from fastga.comparison import profiles
 from fastga.comparison.gaps import BEST_FOUND, BOUND, PROOF, Gaps, Reference, Run, reference_of
 from fastga.comparison.kinds.base import Instance
 from fastga.comparison.ranking import Ranking
-from fastga.comparison.tables import MISSING, Row, Table
+from fastga.comparison.tables import MISSING, Cells, Table, marks, without_blank_columns
 from fastga.comparison.trials import Trial, excess, median_curve
-
-if TYPE_CHECKING:
-    import pandas
-    from matplotlib.axes import Axes
 
 GAPS_TO = (PROOF, BOUND, BEST_FOUND)
 
@@ -122,19 +121,20 @@ class Comparison(Table):
 
         return plot.time_to_target(self, ax, within=within)
 
-    def _cells(self) -> tuple[Row, Sequence[Row]]:
+    def _cells(self) -> Cells:
         header = ["Instance", "Solver", "Runs", "Best", "Median", "Spread", "Excess, %", "Seconds"]
-        rows, summary = [], self.summary()
-        forms = {name: _form(solvers) for name, solvers in self.groups().items()}
-        for row in summary:
-            lengths = [format(row[k], forms[row["instance"]]) for k in ("best", "median", "spread")]
-            above = MISSING if row["excess"] is None else f"{row['excess']:z.3f}"
-            figures = [str(row["runs"]), *lengths, above, f"{row['seconds']:.3f}"]
-            rows.append([row["instance"], row["solver"], *figures])
-        if all(row["excess"] is None for row in summary):
-            for cells in (header, *rows):
-                del cells[-2]
-        return header, rows
+        groups, failed = self.groups(), Counter(run[:2] for run in self.failures)
+        for instance, solver in failed:
+            groups.setdefault(instance, {}).setdefault(solver, [])
+        rows = []
+        for instance, solvers in groups.items():
+            form = _form([trial.length for trials in solvers.values() for trial in trials])
+            for solver, trials in solvers.items():
+                lost, late = failed[instance, solver], sum(trial.overran for trial in trials)
+                figures = _figures(_summarise(trials), form) if trials else [MISSING] * 5
+                faults = marks(lost, late, lost + len(trials))
+                rows.append([instance, solver, str(len(trials)), *figures, faults])
+        return without_blank_columns([*header, "Marks"], rows, "Excess, %", "Marks")
 
 
 def _summarise(trials: Sequence[Trial]) -> dict[str, Any]:
@@ -151,9 +151,14 @@ def _summarise(trials: Sequence[Trial]) -> dict[str, Any]:
     }
 
 
-def _form(solvers: dict[str, list[Trial]]) -> str:
+def _figures(summary: dict[str, Any], form: str) -> list[str]:
+    lengths = [format(summary[key], form) for key in ("best", "median", "spread")]
+    above = MISSING if summary["excess"] is None else f"{summary['excess']:z.3f}"
+    return [*lengths, above, f"{summary['seconds']:.3f}"]
+
+
+def _form(lengths: Sequence[float]) -> str:
     """One format for the lengths of an instance: whole, or with about six significant digits."""
-    lengths = [trial.length for trials in solvers.values() for trial in trials]
     if all(length % 1 == 0 for length in lengths):
         return ",.0f"
     size = min(map(abs, lengths))

@@ -6,7 +6,7 @@ from typing import Any
 from fastga.comparison.kinds.base import Instance, Options
 from fastga.comparison.peers.protocol import Peer
 
-Solver = Options | Peer | Callable[..., Any]
+type Solver = Options | Peer | Callable[..., Any]
 """Options for fastga's own solver, another program or library, or a user's function."""
 
 OURS = "fastga"  # its default solver, whatever is compared

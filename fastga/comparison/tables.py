@@ -4,18 +4,20 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from itertools import compress
+from typing import Any
+
+lazy import pandas
 
 from fastga.atomic import atomic_write
 from fastga.io import check_destination
 from fastga.io.tables.itinerary import csv_cells
 from fastga.text import one_line
 
-if TYPE_CHECKING:
-    import pandas
-
-Row = Sequence[str]
-Destination = str | os.PathLike[str] | None
+type Row = Sequence[str]
+type Cells = tuple[Row, Sequence[Row]]
+"""A header and rows, as people read them."""
+type Destination = str | os.PathLike[str] | None
 
 MISSING = "–"
 # An underscore within a word, and a lone bracket, mean nothing in Markdown.
@@ -42,16 +44,13 @@ class Table(ABC):
     def rows(self) -> list[dict[str, Any]]: ...
 
     @abstractmethod
-    def _cells(self) -> tuple[Row, Sequence[Row]]:
-        """The header and the rows, as people read them."""
+    def _cells(self) -> Cells: ...
 
     def notes(self) -> list[str]:
         """The sentences under the table."""
         return []
 
     def to_pandas(self) -> pandas.DataFrame:
-        import pandas
-
         return pandas.DataFrame(self.rows(), columns=list(self.columns))
 
     def to_csv(self, path: Destination = None) -> str:
@@ -74,6 +73,21 @@ class Table(ABC):
 
     def _repr_html_(self) -> str:
         return html(*self._cells()) + "".join(f"<p>{note}</p>" for note in self.notes())
+
+
+def marks(failed: int, overran: int, total: int) -> str:
+    """The cell that says how many of a row's runs went wrong."""
+    counts = {"failed": failed, "overran": overran}
+    return ", ".join(f"{mark} {count:,} of {total:,}" for mark, count in counts.items() if count)
+
+
+def without_blank_columns(header: Row, rows: Sequence[Row], *optional: str) -> Cells:
+    """The table without those of the `optional` columns that say nothing."""
+    kept = [
+        name not in optional or any(row[i] not in ("", MISSING) for row in rows)
+        for i, name in enumerate(header)
+    ]
+    return list(compress(header, kept)), [list(compress(row, kept)) for row in rows]
 
 
 def _saved(text: str, path: Destination) -> str:
@@ -113,8 +127,6 @@ def latex(header: Row, rows: Sequence[Row]) -> str:
 
 
 def html(header: Row, rows: Sequence[Row]) -> str:
-    import pandas
-
     frame = pandas.DataFrame(rows, columns=list(header)).map(one_line)
     # The classes keep a notebook from setting text between dollar signs as mathematics.
     return frame.to_html(index=False, border=0, classes=["tex2jax_ignore", "mathjax_ignore"])

@@ -13,7 +13,7 @@ from fastga.run import History
 LATE_SHARE, LATE_SECONDS = 0.1, 0.05
 ROUNDING = 1e-12  # the relative difference up to which two sums of the same legs may differ
 
-Trace = Sequence[tuple[float, float]]
+type Trace = Sequence[tuple[float, float]]
 """The seconds and the length of each improvement."""
 
 

@@ -12,6 +12,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
+lazy from IPython import display
+lazy from matplotlib import pyplot
 
 from fastga import checks
 from fastga.atomic import atomic_write
@@ -22,7 +24,7 @@ from fastga.run import Status
 
 LAST_FRAME_MS = 2000
 
-DrawStep = Callable[[Status | None], None]
+type DrawStep = Callable[[Status | None], None]
 """Adds the lines and the title of a step or, given None, of the result."""
 
 
@@ -146,8 +148,5 @@ def _pixels(ax: Axes) -> Iterator[FigureCanvasAgg]:
 
 def _play_in_notebook(path: str | os.PathLike[str], ax: Axes) -> None:
     """Show the GIF in place of its last frame."""
-    from IPython import display
-    from matplotlib import pyplot
-
     pyplot.close(ax.figure.figure)
     display.display(display.Image(Path(path).read_bytes(), format="gif"))

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+lazy from matplotlib import pyplot
 
 from fastga.text import one_line
 
@@ -15,8 +16,6 @@ BLUE, RED = "#1f4e8c", "#d1342f"
 def axes(ax: Axes | None, **kind: Any) -> Axes:
     """`ax`, or the Axes of a new pyplot figure."""
     if ax is None:
-        from matplotlib import pyplot
-
         return pyplot.subplots(figsize=(7, 5.5), layout="constrained", subplot_kw=kind)[1]
     if not isinstance(ax, Axes):
         raise TypeError(f"ax must be a matplotlib Axes, not {type(ax).__name__}")

@@ -4,6 +4,7 @@ import shutil
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
@@ -217,3 +218,32 @@ def test_only_the_catalogued_problem_has_a_best_known_length(instances, tmp_path
     moved = (instances / "berlin52.tsp").read_text().replace("565.0", "566.0")
     (tmp_path / "berlin52.tsp").write_text(moved)
     assert best_known(fastga.read(tmp_path / "berlin52.tsp")) is None
+
+
+def test_a_solver_may_have_annotations_that_only_a_type_checker_can_read():
+    def annotated(problem: Unknown, seed: int):  # noqa: F821
+        return np.roll(in_order(problem), seed)
+
+    assert len(fastga.compare(SQUARE, annotated, seeds=1).trials) == 1
+
+
+@pytest.mark.parametrize(
+    ("labels", "known"),
+    [
+        ("ab", pd.Series({"b": 9, "a": 4})),
+        ("ab", pd.Series([4, 9])),
+        ((1, 2), {2: 9, 1: 4}),
+    ],
+)
+def test_best_known_lengths_follow_their_labels(labels, known):
+    comparison = fastga.compare(dict.fromkeys(labels, SQUARE), in_order, seeds=1, best_known=known)
+    assert [trial.best_known for trial in comparison.trials] == [4, 9]
+
+
+def test_the_table_marks_failed_and_late_runs():
+    trials = [Trial("a", "s", 0, 5, 1.0, overran=True), Trial("a", "t", 0, 5, 1.0)]
+    failures = dict.fromkeys([("a", "s", 1), ("b", "s", 0)], ValueError())
+    lines = Comparison(trials, failures=failures).to_latex().splitlines()
+    assert lines[4].endswith(r"1.000 & failed 1 of 2, overran 1 of 2 \\")
+    assert lines[6] == r"b & s & 0 & -- & -- & -- & -- & failed 1 of 1 \\"
+    assert "Marks" not in str(Comparison(trials[1:]))

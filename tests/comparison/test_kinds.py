@@ -84,6 +84,22 @@ def test_a_checkpoint_never_answers_for_other_code_or_data(tmp_path):
     assert (tmp_path / "runs").read_text() == "my notes"
 
 
+def test_a_checkpoint_tells_solvers_apart_by_the_numbers_that_they_read(tmp_path):
+    calls = 0
+
+    def solver_at(place):
+        def solver(func, space):
+            nonlocal calls
+            calls += 1
+            return [place, 0]
+
+        return solver
+
+    options = {"seeds": 1, "checkpoint": tmp_path / "runs"}
+    found = [lengths(fastga.compare((sphere, BOX), solver_at(x), **options)) for x in (1, 2, 1)]
+    assert found == [[1], [4], [1]] and calls == 2
+
+
 def test_a_late_run_is_marked():
     def slow(problem):
         time.sleep(0.1)

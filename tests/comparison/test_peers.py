@@ -34,9 +34,11 @@ def test_the_shortest_cycle_is_the_shortest_route(costs, route):
     problem = Problem(**costs, **route)
     cycle = Cycle(problem, 2**16 - 1)
     orders = np.array(list(itertools.permutations(range(len(cycle.matrix)))))
-    tour = cycle.tour(orders[cycle.matrix[orders, np.roll(orders, -1, 1)].sum(1).argmin()])
+    totals = cycle.matrix[orders, np.roll(orders, -1, 1)].sum(1)
+    tour = cycle.tour(orders[totals.argmin()])
     assert obeys(problem, tour) and 0 <= cycle.matrix.min() <= cycle.matrix.max() < 2**16
     assert problem.length(tour) == pytest.approx(fastga.solve(problem).length)
+    assert cycle.goal(problem.length(tour)) == pytest.approx(totals.min(), abs=len(orders[0]))
 
 
 @pytest.mark.parametrize("name", tours.PEERS)
@@ -46,6 +48,16 @@ def test_a_peer_finds_a_short_tour(name):
     trials = fastga.compare(problems, ["eax", name], seeds=1).trials
     for ours, theirs in zip(trials[::2], trials[1::2], strict=True):
         assert theirs.length == pytest.approx(ours.length, rel=0.05 if name == "ortools" else 1e-4)
+
+
+@pytest.mark.parametrize("name", ["lkh", "linkern"])
+@pytest.mark.parametrize("closed", [True, False])
+def test_a_program_stops_at_the_target(name, closed):
+    require(tours.PEERS, name)
+    problem = Problem(np.random.default_rng(1).random((300, 2)), closed=closed)
+    shortest = fastga.solve(problem, seed=0).length
+    [trial] = fastga.compare(problem, name, seeds=1, target=1.1 * shortest, time_limit=60).trials
+    assert trial.length <= 1.1 * shortest and trial.seconds < 60  # it did not run to its limit
 
 
 @pytest.mark.parametrize("name", vehicles.PEERS)

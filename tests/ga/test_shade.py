@@ -42,7 +42,7 @@ def test_f_is_cauchy_and_cr_is_normal_around_the_memory():
     assert (scales == 1).mean() == pytest.approx(law.sf(1) / law.sf(0), abs=0.005)
     shares = (law.cdf(scales[scales < 1]) - law.cdf(0)) / (law.cdf(1) - law.cdf(0))
     assert stats.kstest(shares, "uniform").pvalue > 0.01
-    assert stats.kstest(rates, "norm", (0.5, 0.1)).pvalue > 0.01
+    assert stats.kstest(rates, stats.norm(0.5, 0.1).cdf).pvalue > 0.01
     crossed = (children != population.parents).sum(axis=1)
     assert np.polyfit(rates, crossed, 1) == pytest.approx([N - 1, 1], abs=0.7)
 

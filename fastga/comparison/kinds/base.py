@@ -2,6 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
+from annotationlib import Format
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -12,7 +13,7 @@ from fastga.jit.compiling import clock
 from fastga.jit.threads import available_cores
 from fastga.run import History
 
-Options = Mapping[str, Any]
+type Options = Mapping[str, Any]
 
 
 class Instance(ABC):
@@ -90,7 +91,7 @@ class Instance(ABC):
 
 def wanted_by(function: Callable[..., Any], offered: Options) -> dict[str, Any]:
     """Those of the offered options that a function has a parameter for."""
-    wanted = inspect.signature(function).parameters
+    wanted = inspect.signature(function, annotation_format=Format.STRING).parameters
     return {name: value for name, value in offered.items() if name in wanted and value is not None}
 
 

@@ -9,18 +9,16 @@ from fastga.comparison.instances import VEHICLE_OPTIONS, is_function
 from fastga.comparison.kinds.base import Instance, Options
 from fastga.comparison.kinds.tours import Tour
 from fastga.io.instances import instance_format
+lazy from fastga.comparison.kinds.functions import Function
+lazy from fastga.comparison.kinds.routes import Routing
 
 
 def kind_of(sources: Sequence[Any], options: Options) -> type[Instance]:
     functions, fleets = set(map(is_function, sources)), set(map(is_routing, sources))
     if functions == {True}:
-        from fastga.comparison.kinds.functions import Function
-
         return Function
     if functions == {False}:
         if fleets == {True} or options.keys() & VEHICLE_OPTIONS:
-            from fastga.comparison.kinds.routes import Routing
-
             return Routing
         if fleets == {False}:
             return Tour

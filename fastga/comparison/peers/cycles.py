@@ -1,5 +1,6 @@
 """Any route as the one problem that the peers solve: a cycle with integer costs."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +16,14 @@ FORBIDDEN = 200  # times the dearest edge, if the peer's integers allow it, and 
 
 
 class Cycle:
-    """The costs are at most `largest`, and `scale` times the problem's but for a constant.
+    """No cost exceeds `largest`. A cycle costs `scale` times its route's length plus an offset.
 
     With `points_will_do`, a plain tour in a plane keeps its `points`, and has no `matrix`.
     """
 
     def __init__(self, problem: Problem, largest: int, points_will_do: bool = False) -> None:
         self.problem, self.scale, self.exact = problem, 1.0, problem.integral
+        self._offset = 0.0
         self.points: np.ndarray | None = None
         points, plain = problem.points, problem.closed and not len(required_edges(problem))
         if points_will_do and plain and points is not None and points.shape[1] == 2:
@@ -39,11 +41,13 @@ class Cycle:
         costs = np.pad(np.array(problem.tabulated().matrix), (0, int(has_dummy(problem))))
         np.fill_diagonal(costs, 0)
         allowed, (tails, heads) = np.isfinite(costs), required_edges(problem).T
-        costs -= costs[allowed].min()
-        if len(tails):
-            costs += DETOUR * (costs[allowed].max() or 1)
-            for a, b in [(tails, heads), (heads, tails)][: 1 + problem.symmetric]:
-                costs[a, b], allowed[a, b] = 0, True
+        detour = DETOUR * (np.ptp(costs[allowed]) or 1) if len(tails) else 0
+        shift = detour - costs[allowed].min()
+        legs = len(tails) if problem.closed else len(problem.fixed_edges)  # a path's tie is no leg
+        self._offset = shift * (len(costs) - len(tails)) - costs[tails, heads][:legs].sum()
+        costs += shift
+        for a, b in [(tails, heads), (heads, tails)][: 1 + problem.symmetric]:
+            costs[a, b], allowed[a, b] = 0, True
         top = costs[allowed].max() or 1
         room = largest if allowed.all() else largest // DETOUR
         if not (self.exact and top <= room):
@@ -51,6 +55,10 @@ class Cycle:
         costs = np.where(allowed, costs * self.scale, min(FORBIDDEN * top * self.scale, largest))
         np.fill_diagonal(costs, 0)
         return np.rint(costs).astype(np.int64)
+
+    def goal(self, target: float | None) -> float:
+        """The most that a cycle may cost if its route is to be no longer than `target`."""
+        return -math.inf if target is None else (target + self._offset) * self.scale
 
     def write(self, folder: Path) -> Path:
         """The name of its TSPLIB file in the folder."""

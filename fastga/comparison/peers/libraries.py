@@ -2,7 +2,8 @@
 
 `apart` runs one in a process of its own, with this file as its script. There Ctrl-C can end it, a
 crash costs one run, and OR-Tools' copy of HiGHS cannot clash with highspy's. So that the process
-starts quickly, this file imports nothing of fastga's.
+starts quickly, this file imports nothing of fastga's. A peer imports its package before
+it is timed.
 """
 
 import pickle
@@ -17,9 +18,9 @@ from typing import Any
 
 import numpy as np
 
-Fleet = dict[str, Any]
+type Fleet = dict[str, Any]
 """A routing problem in integers, as `peers.vehicles.in_integers` makes it."""
-Routes = list[tuple[int, list[int]]]
+type Routes = list[tuple[int, list[int]]]
 """For each route, its kind of vehicle and its stops."""
 
 PYVRP_PATIENCE = 2_000  # iterations without a better plan, if there is no time limit

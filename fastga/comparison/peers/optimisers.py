@@ -1,7 +1,7 @@
 """Other optimisers of real variables.
 
 Each takes the bounds, and a function whose values must be at most 0 or else None. It returns
-`minimise(func, seed)`, so that its imports are not timed. `func` keeps the best point.
+`minimise(func, seed)`, which is timed, once it has made its imports. `func` keeps the best point.
 """
 
 from collections.abc import Callable
@@ -11,8 +11,8 @@ import numpy as np
 
 from fastga.comparison.peers.protocol import Peer
 
-Limits = Callable[[np.ndarray], np.ndarray] | None
-Minimise = Callable[[Any, int], object]
+type Limits = Callable[[np.ndarray], np.ndarray] | None
+type Minimise = Callable[[Any, int], object]
 
 
 class Spent(BaseException):
@@ -24,9 +24,9 @@ def _differential_evolution(bounds: np.ndarray, limits: Limits) -> Minimise:
 
     run: Any = differential_evolution
     if limits is None:
-        return lambda func, seed: run(func, bounds, seed=seed)
+        return lambda func, seed: run(func, bounds, rng=seed)
     constraint = NonlinearConstraint(limits, -np.inf, 0)
-    return lambda func, seed: run(func, bounds, constraints=constraint, polish=False, seed=seed)
+    return lambda func, seed: run(func, bounds, constraints=constraint, polish=False, rng=seed)
 
 
 def _dual_annealing(bounds: np.ndarray, limits: Limits) -> Minimise:
@@ -34,7 +34,7 @@ def _dual_annealing(bounds: np.ndarray, limits: Limits) -> Minimise:
 
     _refuse(limits)
     run: Any = dual_annealing
-    return lambda func, seed: run(func, bounds, seed=seed)
+    return lambda func, seed: run(func, bounds, rng=seed)
 
 
 def _cma(bounds: np.ndarray, limits: Limits) -> Minimise:

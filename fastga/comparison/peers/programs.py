@@ -19,7 +19,7 @@ from fastga.io import read_tour
 ENDLESS = 2_000_000_000  # kicks or trials
 LKH_LARGEST = 2 * 10**8  # cost times precision, which LKH holds in 32 bits
 
-Observer = Callable[[int, str], object] | None
+type Observer = Callable[[int, str], object] | None
 """It is told the process's id and each line that it prints."""
 
 
@@ -44,8 +44,12 @@ def watch(
     improvement: str,
     kill_after: float | None = None,
     observe: Observer = None,
+    goal: float = -math.inf,
 ) -> Output:
-    """Run a program to its end. The pattern `improvement` captures a length that it prints."""
+    """Run a program to its end, or until it has had time to write a tour that meets the `goal`.
+
+    The pattern `improvement` captures a length that it prints.
+    """
     trace: list[tuple[float, int]] = []
     # Without stdbuf, a program that writes to a pipe keeps its lines back.
     words = ["stdbuf", "-oL"] * bool(shutil.which("stdbuf")) + list(map(str, command))
@@ -60,6 +64,11 @@ def watch(
                 match, last = re.search(improvement, line), line.strip() or last
                 if match and int(match[1]) < (trace[-1][1] if trace else math.inf):
                     trace.append((round(time.perf_counter() - began, 5), int(match[1])))
+                    if trace[-1][1] <= goal:
+                        timer.cancel()
+                        goal, kill_after = -math.inf, trace[-1][0]
+                        timer = threading.Timer(_writing_seconds(kill_after), process.kill)
+                        timer.start()
                 if observe:
                     observe(process.pid, line)
             process.wait()
@@ -73,12 +82,23 @@ def watch(
     return Output(trace, seconds, killed)
 
 
+def _writing_seconds(elapsed: float) -> float:
+    """How long a program may need to write the tour that it found after so many seconds."""
+    return 0.1 + 0.005 * elapsed
+
+
 def linkern(
-    path: Path, folder: Path, seed: int, time_limit: float | None, observe: Observer = None
+    path: Path,
+    folder: Path,
+    seed: int,
+    time_limit: float | None,
+    observe: Observer = None,
+    goal: float = -math.inf,
 ) -> Output:
-    """Concorde's chained Lin-Kernighan. Its own limit leaves set-up out, so it ends late."""
+    """Concorde's chained Lin-Kernighan. Its limit is in CPU time after set-up, so it ends late."""
     # It takes a limit of 0 for none, and can loop for ever on duplicate points.
     effort = [] if time_limit is None else ["-t", max(time_limit, 1e-3), "-R", ENDLESS]
+    effort += ["-h", goal] if goal > 0 else []
     patience = None if time_limit is None else 3 * time_limit + 20
     command = ["linkern", "-s", seed, *effort, "-o", "edges", path]
     output = watch(command, folder, r"(?:Best|Cycle): (\d+)", patience, observe)
@@ -119,18 +139,21 @@ def lkh(
     seed: int,
     time_limit: float | None,
     observe: Observer = None,
+    goal: float = -math.inf,
     **settings: Any,
 ) -> Output:
     """It leaves each tour of the trace in the folder, as LENGTH.tour.
 
     Its own limit leaves set-up out, so it is killed once its last tour in time is surely written.
+    So it is at the `goal`, since its own OPTIMUM stops it only at exactly that length.
     """
     settings |= {"PROBLEM_FILE": path, "SEED": seed, "OUTPUT_TOUR_FILE": "$.tour"}
     settings |= {} if time_limit is None else {"MAX_TRIALS": ENDLESS}
     limit = math.inf if time_limit is None else time_limit
-    patience = None if time_limit is None else 1.005 * time_limit + 0.1
+    patience = None if time_limit is None else time_limit + _writing_seconds(time_limit)
     command = lkh_command(folder, **settings)
-    output = watch(command, folder, r"^\* \d+: Cost = (\d+)", patience, observe)
+    output = watch(command, folder, r"^\* \d+: Cost = (\d+)", patience, observe, goal)
+    limit = min([limit, *(at for at, length in output.trace if length <= goal)])
     trace = [(at, length) for at, length in output.trace if at <= limit]
     if not output.trace and not output.killed:  # its lower bound was a tour, so it made no trials
         trace = [(output.seconds, int(file.stem)) for file in folder.glob("*.tour")]

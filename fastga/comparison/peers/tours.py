@@ -27,19 +27,22 @@ def _lkh(
         hurried = time_limit is not None and time_limit < POPMUSIC_SECONDS * n
         candidates = "ALPHA" if n <= ALPHA_CITIES else "DELAUNAY" if hurried else "POPMUSIC"
         settings = {"CANDIDATE_SET_TYPE": candidates}
-        if target is not None:
-            settings["OPTIMUM"] = int(target * cycle.scale)
     with programs.scratch() as folder:
-        output = programs.lkh(cycle.write(folder), folder, _seed(seed), time_limit, **settings)
-    # What it found after the limit is not counted, and nor is the wait for it to write.
-    seconds = output.seconds if time_limit is None else min(output.seconds, time_limit)
+        path, goal = cycle.write(folder), cycle.goal(target)
+        output = programs.lkh(path, folder, _seed(seed), time_limit, goal=goal, **settings)
+    # What it found after the limit or the goal is not counted, and nor is the wait for it to write.
+    ends = [output.seconds, *(at for at, length in output.trace if length <= goal)]
+    seconds = min(ends) if time_limit is None else min(*ends, time_limit)
     return _answer(cycle, output._replace(seconds=seconds))
 
 
-def _linkern(problem: Problem, seed: int, time_limit: float | None = None) -> Answer:
+def _linkern(
+    problem: Problem, seed: int, time_limit: float | None = None, target: float | None = None
+) -> Answer:
     cycle = _for_concorde(problem)
     with programs.scratch() as folder:
-        output = programs.linkern(cycle.write(folder), folder, _seed(seed), time_limit)
+        path, goal = cycle.write(folder), cycle.goal(target)
+        output = programs.linkern(path, folder, _seed(seed), time_limit, goal=goal)
     return _answer(cycle, output)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from fastga.comparison.peers import libraries
 from fastga.comparison.peers.protocol import Peer
 from fastga.comparison.trials import Answer
 from fastga.limits import check_matrix_size
-
-if TYPE_CHECKING:
-    from fastga.vrp import RoutingProblem
+lazy from fastga.vrp import RoutingProblem
 
 ENDLESS = 2**40  # a cost, a time or a capacity beyond all others, whose sums still fit in 64 bits
 # Numbers that no power of ten makes whole are scaled to so many digits after the first. With more,
