@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fastga.problem.definition import Problem
+lazy from fastga.problem.sparse import arcs, ordered_components
 
 _MOST_NAMED = 4  # cities in a message
 
@@ -51,8 +52,6 @@ def _has_path(problem: Problem, earlier: np.ndarray, later: np.ndarray) -> bool:
 
 
 def _sparse_faults(problem: Problem, table: Any) -> Iterator[str | None]:
-    from fastga.problem.sparse import arcs, ordered_components
-
     roads, (a, b, _) = table.astype(np.bool_), arcs(table)
     roads.data[:] = True  # a cost of 0 is a road too
     entered, left = np.bincount(b, minlength=len(problem)) > 0, np.diff(roads.indptr) > 0
@@ -91,7 +90,7 @@ def strong_components(roads: np.ndarray) -> np.ndarray:
 
 def _as_sets(roads: np.ndarray) -> list[int]:
     """Each row as the bits of an integer, so that one step covers all of a city's roads."""
-    return [int.from_bytes(row, "little") for row in np.packbits(roads, 1, "little")]
+    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(roads, 1, "little")]
 
 
 def _depth_first(roads: np.ndarray, roots: Iterable[int]) -> Iterator[list[int]]:
