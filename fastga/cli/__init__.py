@@ -12,6 +12,8 @@ from collections.abc import Sequence
 from fastga.cli.arguments import parser
 from fastga.cli.terminal import FAILED, INTERRUPTED, MISUSED, say
 from fastga.text import cause
+lazy from fastga.jit.cache import can_keep
+lazy from fastga.jit.compiling import on_first_compile
 
 COMPILING = "compiling for this machine; this takes a while"
 
@@ -29,8 +31,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        from fastga.jit.cache import can_keep
-        from fastga.jit.compiling import on_first_compile
 
         def announce() -> None:
             say(f"{COMPILING}, but only once" if can_keep() else COMPILING)

@@ -14,6 +14,7 @@ from fastga.cli.terminal import INTERRUPTED, Failures, shows_progress
 from fastga.comparison.running import compare
 from fastga.io.batches import read_batch
 from fastga.run import BatchError
+lazy from fastga.cli import vehicles
 
 WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 
@@ -69,8 +70,6 @@ def run(options: argparse.Namespace) -> int:
 
 def _problems(file: str, options: argparse.Namespace, with_vehicles: bool) -> list[Any]:
     if with_vehicles:
-        from fastga.cli import vehicles
-
         vehicles.check_options(options)
         return [vehicles.problem_of(file, options)[0]]
     if not (batch := read_batch(file, matrix=options.matrix, **given(options, "metric", "zeros"))):

@@ -4,9 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+lazy import matplotlib
+lazy from matplotlib.figure import Figure
+
 import fastga  # fastga.plot is imported on first use: most commands draw nothing
 from fastga.atomic import atomic_write
 from fastga.comparison import Comparison
+lazy from fastga.plot.tours import is_on_a_line
 
 STILLS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp", ".eps")
 VECTORS = (".svg", ".pdf", ".eps")
@@ -27,10 +31,6 @@ def check(path: str, or_gif: bool = False) -> None:
 
 
 def draw_result(path: str, result: Any, frames: Any, bare: bool) -> None:
-    import matplotlib
-
-    from fastga.plot.tours import is_on_a_line
-
     figure = _figure(8, 7)
     ax = figure.add_subplot(**fastga.plot.tours.projection(result.problem))
     dpi = 300 if len(result.tour) > MANY_CITIES else 150
@@ -66,8 +66,6 @@ def draw_one(path: str, draw: Callable[[Any], Any]) -> None:
 
 
 def _figure(width: float, height: float) -> Any:
-    from matplotlib.figure import Figure
-
     return Figure(figsize=(width, height), layout="constrained")
 
 

@@ -14,6 +14,7 @@ from fastga.cli.jobs import Job, gather
 from fastga.cli.terminal import INTERRUPTED, Failures, shows_progress
 from fastga.tsp import batch
 from fastga.tsp.result import Result
+lazy from fastga.cli import vehicles
 
 CONNECT_SECONDS = 10
 BATCH_CITIES = 1000  # at most, for files to be solved side by side
@@ -21,8 +22,6 @@ BATCH_CITIES = 1000  # at most, for files to be solved side by side
 
 def run(options: argparse.Namespace) -> int:
     if inputs.has_vehicles(options):
-        from fastga.cli import vehicles
-
         return vehicles.run(options)
     names = "seed", "method", "crossover", "mutation", "backend", "checkpoint", "prove", "bound"
     shared = given(options, *SEARCH, *names) | {"progress": shows_progress(options)}

@@ -16,6 +16,7 @@ from fastga.io.instances import instance_format
 from fastga.text import one_line
 from fastga.tsp.batch import checkpoint_file
 from fastga.vrp import InfeasibleError, RoutingProblem, RoutingResult, Vehicle, solve_vrp
+from fastga.vrp.definition import read_durations
 from fastga.vrp.inputs import as_routing_problem
 from fastga.vrp.times import clock_minutes
 from fastga.vrp.writing import check_plan_output
@@ -74,7 +75,10 @@ def _solve(file: str, options: argparse.Namespace, budget: dict[str, Any]) -> Ro
 
 def problem_of(file: str, options: argparse.Namespace) -> tuple[RoutingProblem, float | None]:
     """With the best known cost, if it is a dataset and no option changes it."""
-    rules = given(options, "vehicles", "capacity", "speed", "objective", "durations")
+    rules = given(options, "vehicles", "capacity", "speed", "objective")
+    if options.durations is not None:
+        text = given(options, "decimal", "encoding")
+        rules["durations"] = read_durations(options.durations, **text)
     if options.depot is not None and options.start is not None:
         raise ValueError("--depot and --start are the same for vehicles: give one")
     if (depot := options.start if options.depot is None else options.depot) is not None:

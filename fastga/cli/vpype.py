@@ -7,6 +7,10 @@ import numpy as np
 import vpype
 import vpype_cli
 
+# vpype loads its plug-ins for every command.
+lazy from fastga.problem import Problem
+lazy from fastga.tsp.batch import finished
+
 
 @click.command()
 @click.option(
@@ -35,9 +39,6 @@ def fastga(
 
     Use it in place of `linesort`. A layer that it cannot improve is left as it is.
     """
-    from fastga.problem import Problem  # vpype loads its plug-ins for every command
-    from fastga.tsp.batch import finished
-
     if not len(lines):
         return lines
     if no_flip:  # a line is one city, which is entered at one point and left at another

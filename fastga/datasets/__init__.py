@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
+lazy import requests
 
 from fastga import checks
 from fastga.atomic import atomic_write
 from fastga.io import read
+lazy from fastga.vrp.reading import read_instance
 
 __all__ = ["best_length", "load", "names", "path"]
 
@@ -39,8 +41,6 @@ def load(name: str) -> Any:
     """
     if name not in routing_catalog():
         return read(path(name))
-    from fastga.vrp.reading import read_instance
-
     return read_instance(path(name), truncated="truncated" in _entry(name)["distances"])
 
 
@@ -108,8 +108,6 @@ def _cached(url: str, file: str, sha256: str) -> Path:
 
 def _download(url: str) -> bytes:
     """The content at `url`. A busy server or a broken connection is tried again."""
-    import requests  # slow to import
-
     pauses = iter(_RETRY_PAUSES)
     while True:
         try:

@@ -10,6 +10,7 @@ import numpy as np
 
 from fastga.io.geography import lon_lat
 from fastga.io.routes import Route, cost_unit
+from fastga.io.templates import fill
 from fastga.problem import Problem
 from fastga.text import xml_safe
 
@@ -19,7 +20,7 @@ _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str)
 def format_geojson(problem: Problem, routes: Sequence[Route]) -> str:
     """Each route as a line, followed by its stops as points."""
     everywhere, features = lon_lat(problem), []
-    names = list(map(encode_basestring, map(str, problem.names or ())))
+    names = np.array([encode_basestring(str(name)) for name in problem.names or ()], object)
     for route in routes:
         path = everywhere.take(route.path, 0)
         places = _positions(path)
@@ -28,12 +29,9 @@ def format_geojson(problem: Problem, routes: Sequence[Route]) -> str:
             features.append(_line(problem, route, track, _positions(track)))
         elif route.legs is not None:
             features.append(_line(problem, route, path, places))
-        features += (
-            f'{{"type":"Feature","properties":{{{properties}}},'
-            f'"geometry":{{"type":"Point","coordinates":{place}}}}}'
-            for properties, place in zip(_properties(route, names), places, strict=False)
-        )
-    return '{"type":"FeatureCollection","features":[\n' + ",\n".join(features) + "\n]}\n"
+        features.append(_points(route, names, places[: len(route.stops)]))
+    listed = ",\n".join(features)
+    return f'{{"type":"FeatureCollection","features":[\n{listed}\n]}}\n'
 
 
 def format_gpx(problem: Problem, routes: Sequence[Route]) -> str:
@@ -44,14 +42,13 @@ def format_gpx(problem: Problem, routes: Sequence[Route]) -> str:
     for route in sorted(routes, key=lambda route: route.legs is not None):  # waypoints come first
         tag, path = "wpt" if route.legs is None else "rtept", route.path
         line = f'<{tag} lat="%.9f" lon="%.9f"><name>%s</name></{tag}>\n'  # with no exponents
-        fields = np.column_stack([everywhere[path].astype(object), names[path]])
-        stops = line * len(path) % tuple(fields.ravel().tolist())
+        stops = fill(line, *everywhere[path].T.tolist(), names[path].tolist())
         name = route.name or problem.name
         title = f"<name>{_xml_texts([name])[0]}</name>\n" if name else ""
         parts.append(stops if route.legs is None else f"<rte>\n{title}{stops}</rte>\n")
         if route.track is not None:
-            along = _gpx_places(problem, route.track).tolist()
-            points = "".join(f'<trkpt lat="{lat:.9f}" lon="{lon:.9f}"/>\n' for lat, lon in along)
+            along = _gpx_places(problem, route.track).T.tolist()
+            points = fill('<trkpt lat="%.9f" lon="%.9f"/>\n', *along)
             tracks.append(f"<trk>\n{title}<trkseg>\n{points}</trkseg>\n</trk>\n")
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -78,16 +75,18 @@ def _xml_texts(values: Sequence[object]) -> list[str]:
     return [html.escape(xml_safe(text), quote=False) for text in texts]
 
 
-def _properties(route: Route, names: list[str]) -> list[str]:
-    """The members of each stop's JSON object. The cities' `names` are JSON already."""
+def _points(route: Route, names: np.ndarray, places: list[str]) -> str:
+    """A feature for each stop. The cities' `names` and the stops' `places` are JSON already."""
     cities = route.stops.tolist()
     numbers = ["null"] * len(cities) if route.legs is None else route.numbers
-    columns: dict[str, Iterable[object]] = {"stop": numbers, "city": cities}
+    columns: dict[str, Iterable[object]] = {"city": cities}
     columns |= {"route": [_json(route.name)] * len(cities)} if route.name else {}
-    columns |= {"name": map(names.__getitem__, cities)} if names else {}
+    columns |= {"name": names[route.stops].tolist()} if len(names) else {}
     columns |= {heading: map(_json, values) for heading, values in route.columns.items()}
     members = ",".join(f"{_json(heading).replace('%', '%%')}:%s" for heading in columns)
-    return list(map(members.__mod__, zip(*columns.values(), strict=True)))
+    geometry = '{"type":"Point","coordinates":%s}'
+    feature = f'{{"type":"Feature","properties":{{"stop":%s,{members}}},"geometry":{geometry}}},\n'
+    return fill(feature, numbers, *columns.values(), places).removesuffix(",\n")
 
 
 def _line(problem: Problem, route: Route, path: np.ndarray, places: list[str]) -> str:
@@ -111,8 +110,8 @@ def _cut_at_antimeridian(path: np.ndarray, places: list[str]) -> list[list[str]]
         edge = 180 if lon > 0 else -180
         span = next_lon + 2 * edge - lon
         crossing = lat + (next_lat - lat) * ((edge - lon) / span if span else 0)
-        parts[-1] += [*places[done : leg + 1], _json([edge, crossing])]
-        parts.append([_json([-edge, crossing])])
+        parts[-1] += [*places[done : leg + 1], f"[{edge},{crossing}]"]
+        parts.append([f"[{-edge},{crossing}]"])
         done = leg + 1
     parts[-1] += places[done:] * (2 if len(places) == 1 else 1)  # a line needs two positions
     return parts

@@ -14,6 +14,7 @@ from fastga.limits import check_file_size
 from fastga.problem import Problem
 from fastga.problem.arrays import looks_like_matrix
 from fastga.problem.columns import Wanted
+lazy from fastga.problem.frames import frame_points
 
 
 def parse_npy(
@@ -27,8 +28,6 @@ def parse_npy(
     """Points, or a matrix if the array is square or condensed and no metric is given."""
     array = read_array(blocks)
     if columns is not None:
-        from fastga.problem.frames import frame_points  # pandas is slow to import
-
         values, names, metric, table = frame_points(array, metric, columns)
         return Problem(values, metric=metric, names=names, table=table, path=path)
     return array_problem(array, metric, matrix, zeros, path=path)

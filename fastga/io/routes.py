@@ -17,7 +17,7 @@ class Route(NamedTuple):
     # None for stops that are only listed, such as those that no vehicle serves.
     legs: Sequence[float] | None
     name: str = ""
-    columns: Mapping[str, Sequence[object]] = {}  # more to say about each stop, by heading
+    columns: Mapping[str, Sequence[object]] = frozendict()  # more about each stop, by heading
     first: int = 1  # the number of the first stop
     track: np.ndarray | None = None  # the points along the roads, where legs are not straight
 

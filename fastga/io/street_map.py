@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 import numpy as np
+lazy import folium
 
 from fastga.io.geography import map_places
 from fastga.io.routes import Route, cost_unit
@@ -18,8 +19,6 @@ _ESCAPES = {ord(mark): f"\\u{ord(mark):04x}" for mark in "<>&{}"}
 
 def format_html(problem: Problem, routes: Sequence[Route]) -> str:
     """Users' text is in the page only as JSON strings, which the script shows as text."""
-    import folium  # slow to import
-
     places, sheet = _lat_lon(problem, None), Itinerary(problem, routes)
     names = list(map(str, problem.names or [""] * len(problem)))
     # Arrays alone, as objects have braces.

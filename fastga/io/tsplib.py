@@ -4,14 +4,15 @@ import itertools
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
+from fastga.checks import RowError
 from fastga.limits import MAX_TSPLIB_KEYWORDS, check_matrix_size
 from fastga.metrics import METRICS
 from fastga.problem import Position, Problem
-from fastga.problem.arrays import RowError
 from fastga.problem.columns import Coordinates, Sample, Wanted, choose_coordinates
 from fastga.problem.degrees import interpret
 
@@ -72,11 +73,11 @@ def _parse(text: str, width: int = 0) -> np.ndarray | None:
     if text.isspace():
         return np.empty(0)
     lines = text.split("\n") if width else [text.replace("\n", " ")]
-    try:
-        table: np.ndarray = np.loadtxt(lines, comments=None, ndmin=2)
-    except ValueError:
-        return None
-    return table.ravel() if width in (0, table.shape[1]) else None
+    for kind in (float,) if "." in text else (np.int64, float):  # integers load twice as fast
+        with suppress(ValueError):
+            table = np.loadtxt(lines, kind, comments=None, ndmin=2)
+            return table.ravel() if width in (0, table.shape[1]) else None
+    return None
 
 
 def is_tsplib(head: str) -> bool:

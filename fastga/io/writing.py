@@ -12,16 +12,11 @@ from fastga.io.geography import is_geographic
 from fastga.io.routes import Route, tour_route
 from fastga.io.tables.itinerary import format_csv
 from fastga.problem import Problem
+lazy from fastga.io.route_book import format_xlsx
 
-PathLike = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 _MOST_ROWS = 2**20 - 1  # under the headings of an Excel sheet
-
-
-def _format_xlsx(problem: Problem, routes: Sequence[Route]) -> bytes:
-    from fastga.io.route_book import format_xlsx  # openpyxl is slow to import
-
-    return format_xlsx(problem, routes)
 
 
 def _format_tour(problem: Problem, routes: Sequence[Route]) -> str:
@@ -33,7 +28,7 @@ def _format_tour(problem: Problem, routes: Sequence[Route]) -> str:
 _FORMATS: dict[str, Callable[[Problem, Sequence[Route]], str | bytes]] = {
     ".tour": _format_tour,
     ".csv": format_csv,
-    ".xlsx": _format_xlsx,
+    ".xlsx": lambda problem, routes: format_xlsx(problem, routes),  # imports openpyxl when called
     ".html": street_map.format_html,
     ".geojson": maps.format_geojson,
     ".gpx": maps.format_gpx,

@@ -9,7 +9,7 @@ import numpy as np
 
 from fastga.checks import RowError
 
-Names = tuple[Hashable, ...]
+type Names = tuple[Hashable, ...]
 
 
 class Unpacked(NamedTuple):

@@ -26,7 +26,7 @@ SAMPLE_ROWS = 300
 _LONG_VECTOR = 16  # columns; fewer could be a place and its demand, hours and the like
 ON_THE_GLOBE = ("haversine", "GEO")  # the metrics whose points are latitudes and longitudes
 
-Wanted = str | Sequence[str | int] | None  # the option columns=
+type Wanted = str | Sequence[str | int] | None  # the option columns=
 
 _HEMISPHERES = {
     axis: re.compile(rf"^[{letters}] ?\d|[^a-zA-Z][{letters}]$")

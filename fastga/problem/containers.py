@@ -8,11 +8,14 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
+lazy from scipy.spatial.distance import squareform
 
 from fastga.limits import check_matrix_size, check_points_size
 from fastga.problem.arrays import Unpacked, as_array, looks_like_matrix
 from fastga.problem.headings import has_coordinates
 from fastga.problem.places import Places
+lazy from fastga.problem.frames import frame_matrix, frame_places, frame_points
 
 _ONE_PER_ROW = "if they really are cities, give Problem their names="
 
@@ -23,8 +26,6 @@ def unpack_points(points: Any, metric: str | None, one_per_row: bool) -> Unpacke
     if isinstance(points, Mapping) and not _holds_columns(points, one_per_row):
         found = Unpacked(as_array(list(points.values()), "points"), tuple(points))
     elif isinstance(points, Mapping) or _is_table(points) or _are_records(points):
-        from fastga.problem.frames import frame_points  # pandas is slow to import
-
         found = frame_points(points, metric)
     else:
         found = Unpacked(as_array(points, "points"))
@@ -57,8 +58,6 @@ def unpack_stops(stops: Any, metric: str | None) -> Places:
     """Stops whose costs come from a matrix, so that they need no coordinates."""
     stops = list(stops) if isinstance(stops, Iterator | KeysView) else stops
     if _is_table(stops) or _are_records(stops):
-        from fastga.problem.frames import frame_places
-
         places, metric = frame_places(stops, metric)
         return dataclasses.replace(places, metric=metric)
     if _are_names(stops):
@@ -83,8 +82,6 @@ def unpack_matrix(matrix: Any, zeros: str | None) -> Unpacked:
     if is_sparse(matrix):  # its dictionary form is a Mapping too
         found = Unpacked(matrix)
     elif isinstance(matrix, Mapping) or _is_table(matrix):
-        from fastga.problem.frames import frame_matrix
-
         found = frame_matrix(_as_pair_table(matrix) if _has_pair_keys(matrix) else matrix, zeros)
     else:
         found = Unpacked(as_array(matrix, "matrix"))
@@ -109,10 +106,8 @@ def _has_pair_keys(matrix: Any) -> bool:
 
 
 def _as_pair_table(costs: Mapping[Any, Any]) -> Any:
-    import pandas
-
     rows = [(*pair, cost) for pair, cost in costs.items()]
-    return pandas.DataFrame(rows, columns=["from", "to", "cost"])
+    return pd.DataFrame(rows, columns=["from", "to", "cost"])
 
 
 def _holds_columns(points: Mapping[Any, Any], one_per_row: bool) -> bool:
@@ -142,8 +137,7 @@ def _is_table(data: Any) -> bool:
     if isinstance(data, np.ndarray):
         return data.dtype.names is not None
     # Nobody holds a DataFrame without having imported pandas, which takes long.
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(data, pandas.DataFrame)
+    return "pandas" in sys.modules and isinstance(data, pd.DataFrame)
 
 
 def _checked(values: np.ndarray, what: str) -> np.ndarray:
@@ -170,6 +164,4 @@ def _expand_condensed(distances: np.ndarray) -> np.ndarray:
                 f"the condensed distances of {n}: reshape them, or use SciPy's squareform"
             )
     check_matrix_size(n)
-    from scipy.spatial.distance import squareform
-
     return squareform(distances)

@@ -22,6 +22,8 @@ from fastga.problem.rules import Rules, check_rules
 from fastga.problem.strokes import StrokeCosts, unpack_strokes
 from fastga.problem.survey import Survey
 from fastga.text import one_line
+lazy from fastga.problem.networks import find_junctions, unpack_graph
+lazy from fastga.problem.roads import RoadCosts
 
 _NO_METRIC = "metric= measures points; a {} already holds its costs"
 
@@ -139,9 +141,6 @@ class Problem:
         >>> Problem.from_graph(street, [0, 3], directed=False).junctions([0, 1])
         [0, 1, 2, 3, 2, 1, 0]
         """
-        from fastga.problem.networks import find_junctions, unpack_graph  # SciPy is slow to import
-        from fastga.problem.roads import RoadCosts
-
         network = unpack_graph(graph, weight, directed, points, metric)
         junctions, names = find_junctions(network, stops)
         at = None if network.points is None else network.points[junctions]

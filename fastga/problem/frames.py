@@ -1,14 +1,14 @@
 """Points and costs from pandas DataFrames, structured arrays and dicts of rows."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from fastga.problem.arrays import Names, RowError, Unpacked, looks_like_matrix
+from fastga.checks import RowError
+from fastga.problem.arrays import Names, Unpacked, looks_like_matrix
 from fastga.problem.columns import (
     SAMPLE_ROWS,
     Doubt,
@@ -54,8 +54,12 @@ def frame_places(data: Any, metric: str | None) -> tuple[Places, str | None]:
     frame = _frame(data)
     sample = _sample(frame)
     if metric or may_have_coordinates(sample):
-        with suppress(*[Doubt] * (metric is None)):
+        try:
             values, names, metric, table = frame_points(frame, metric)
+        except Doubt:
+            if metric:
+                raise
+        else:
             points = np.array(values, np.float64, order="C")
             return Places(len(frame), names, points, table), metric
     return Places(len(frame), _names(frame, sample, []), None, Table(frame, ())), None

@@ -17,8 +17,9 @@ from fastga.problem.matching import match_rows
 from fastga.problem.places import Places
 from fastga.problem.strokes import StrokeCosts
 from fastga.problem.vectors import VectorCosts
+lazy from fastga.problem.sparse import sparse_costs
 
-Metric = str | Callable[[np.ndarray, np.ndarray], float]
+type Metric = str | Callable[[np.ndarray, np.ndarray], float]
 
 
 def from_points(points: Any, metric: Metric | None, one_per_row: bool) -> tuple[Places, Costs]:
@@ -57,8 +58,6 @@ def _geometry(places: Places) -> str:
 def from_matrix(matrix: Any, zeros: str | None, threads: int | None) -> tuple[Places, Costs]:
     found = unpack_matrix(matrix, zeros)
     if is_sparse(found.values):
-        from fastga.problem.sparse import sparse_costs  # SciPy is slow to import
-
         costs = sparse_costs(found.values, zeros, threads)
     else:
         costs = MatrixCosts(found.values, zeros, threads)

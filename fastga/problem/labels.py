@@ -9,6 +9,12 @@ import numpy as np
 from fastga.checks import RowError
 
 TOTAL = re.compile(r"(?i)\b(totals?|summe|sum|average|mean)\b")
+FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")  # how a cell that a spreadsheet would run begins
+
+
+def as_typed(cell: str) -> str:
+    """A cell without the apostrophe that a written CSV puts before a `FORMULA`."""
+    return cell[1:].strip() if cell.startswith("'") and FORMULA.match(cell, 1) else cell
 
 
 def label_key(label: object) -> str:

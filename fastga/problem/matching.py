@@ -6,7 +6,7 @@ import numpy as np
 
 from fastga.problem.arrays import Names
 from fastga.problem.headings import is_id, is_name
-from fastga.problem.labels import label_key
+from fastga.problem.labels import as_typed, label_key
 from fastga.problem.places import WHOLE_NUMBER, Places
 from fastga.text import one_line
 
@@ -68,7 +68,7 @@ def _rows(names: Sequence[Hashable], labels: Names, key: Callable[[Hashable], st
 def _loosely(name: Hashable) -> str:
     """Case, spaces and the form of a number (7, 7.0, "007") change between programs."""
     number = WHOLE_NUMBER.fullmatch(str(name))
-    return str(int(number[1])) if number else " ".join(label_key(name).split())
+    return str(int(number[1])) if number else " ".join(label_key(as_typed(str(name))).split())
 
 
 def _only_numbers_rows(labels: Names) -> bool:

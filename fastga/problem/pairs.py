@@ -5,6 +5,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import coo_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from fastga.checks import RowError
 from fastga.problem.columns import Sample, are_pairs
@@ -54,8 +56,6 @@ def pair_matrix(
     origins: Sequence[Hashable], destinations: Sequence[Hashable], costs: Any, zeros: str | None
 ) -> tuple[Any, tuple[Hashable, ...]]:
     """A sparse matrix, and the places' names. A pair whose cost is NaN has no road."""
-    from scipy import sparse  # slow to import
-
     spellings = dict.fromkeys(
         itertools.chain.from_iterable(zip(origins, destinations, strict=True))
     )
@@ -76,7 +76,7 @@ def pair_matrix(
     if zeros == "mirror" or (zeros is None and _is_two_way(n, a, b, lone)):
         a, b, costs = np.append(a, b[lone]), np.append(b, a[lone]), np.append(costs, costs[lone])
     road = costs != np.inf
-    return sparse.coo_array((costs[road], (a[road], b[road])), shape=(n, n)), tuple(names)
+    return coo_array((costs[road], (a[road], b[road])), shape=(n, n)), tuple(names)
 
 
 def _places(
@@ -104,14 +104,12 @@ def _places(
 
 def _is_two_way(n: int, a: np.ndarray, b: np.ndarray, lone: np.ndarray) -> bool:
     """Whether a row holds for the way back too. `lone` marks those whose reverse has no row."""
-    from scipy.sparse import coo_array, csgraph
-
     if 2 * lone.sum() <= len(lone):
         return False
     if lone.all() and 2 * len(lone) == n * (n - 1):
         return True
     roads = coo_array((np.ones(len(a)), (a, b)), shape=(n, n)).tocsr()
-    one_way_suffices = csgraph.connected_components(roads, connection="strong")[0] == 1
+    one_way_suffices = connected_components(roads, connection="strong")[0] == 1
     if lone.all() != one_way_suffices:
         return not one_way_suffices
     raise ValueError(

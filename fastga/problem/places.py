@@ -125,7 +125,8 @@ class Places:
 
     def _are_positions(self, values: np.ndarray) -> bool:
         # Seen as unsigned, a negative number is too large.
-        return values.dtype.kind in "iu" and values.astype(np.uint64).max(initial=0) < self.count
+        whole = values.dtype.kind in "iu"
+        return whole and int(values.astype(np.uint64).max(initial=0)) < self.count
 
     def _ambiguity(self, number: int, what: str) -> ValueError:
         named = self._by_number[number]

@@ -24,10 +24,16 @@ OBJECTIVES = ("total", "longest")
 TOLERANCE = 1e-13  # of a closing time or a capacity, so that 0.1 + 0.2 fits in 0.3
 
 
+def read_durations(path: str | os.PathLike[str], **options: Any) -> Problem:
+    """A file of travel times. An OSRM table may have distances too."""
+    is_json = Path(path).suffix.lower() == ".json"
+    return read(path, matrix=True, costs_in="durations" if is_json else None, **options)
+
+
 def with_durations(network: Problem, durations: Any) -> Problem:
     """The same places, with travel times for their costs."""
-    if isinstance(durations, str | os.PathLike) and Path(durations).suffix.lower() == ".json":
-        durations = read(durations, matrix=True, costs_in="durations")  # of an OSRM table
+    if isinstance(durations, str | os.PathLike):
+        durations = read_durations(durations)
     return as_problem(network, matrix=durations)
 
 
@@ -124,7 +130,8 @@ class RoutingProblem:
     def sources(self) -> list[Any]:
         """The files that it was read from, which no writer will replace."""
         durations = self.options["durations"]
-        return [*self.network.sources, *[durations] * isinstance(durations, str | os.PathLike)]
+        files = durations.sources if isinstance(durations, Problem) else [durations]
+        return [*self.network.sources, *(f for f in files if isinstance(f, str | os.PathLike))]
 
     @cached_property
     def boarding(self) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastga.limits import MAX_COORDINATE
 from fastga.problem.places import Places
-from fastga.vrp.times import as_time, clock_minutes
+from fastga.vrp.times import as_time, is_clock_time, without_dates
 
 
 def entries(value: Any, what: str, places: Places, is_stop: np.ndarray) -> np.ndarray:
@@ -26,19 +26,21 @@ def entries(value: Any, what: str, places: Places, is_stop: np.ndarray) -> np.nd
     if values.dtype.kind == "m":
         values = values / np.timedelta64(1, "m")
     elif values.dtype.kind not in "iuf":
-        numbers = [_number(cell, what) for cell in values.astype(object).ravel()]
-        values = np.reshape(numbers, values.shape)
+        values = values.astype("datetime64[s]") if values.dtype.kind == "M" else values
+        cells = values.astype(object).ravel().tolist()
+        cells = without_dates(cells) if what == "windows" else cells
+        values = np.reshape([_number(cell, what) for cell in cells], values.shape)
     return values.astype(np.float64).reshape(places.count, -1)
 
 
 def has_clock_times(value: Any) -> bool:
     if isinstance(value, Mapping) or hasattr(value, "to_numpy"):
         value = list(value.values()) if isinstance(value, Mapping) else value.to_numpy()
-    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "iufm":
-        return value.dtype.kind == "m"
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "iufmM":
+        return value.dtype.kind in "mM"
     if np.iterable(value) and not isinstance(value, str):
         return any(map(has_clock_times, value))
-    return clock_minutes(value) is not None
+    return is_clock_time(value)
 
 
 def refuse(wrong: np.ndarray, places: Places, fault: str) -> None:

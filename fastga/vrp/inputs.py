@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from fastga.io.instances import instance_format
+from fastga.io.tables.cells import Cells, cells_of
 from fastga.problem import Problem
 from fastga.problem.headings import unit_of, words
 from fastga.tsp.inputs import as_problem
 from fastga.vrp.definition import RoutingProblem, with_durations
-from fastga.vrp.entries import has_clock_times
+from fastga.vrp.entries import has_clock_times, label
 from fastga.vrp.reading import read_instance
-from fastga.vrp.times import MINUTES_PER, clock_minutes
+from fastga.vrp.times import MINUTES_PER, is_clock_time
 from fastga.vrp.vehicle import as_vehicles
 
 # A word of a heading, and the column that it stands for.
@@ -53,8 +54,6 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
     """The rules in the columns of the table that the places came from, but for those `given`."""
     if network.table is None:
         return {}
-    from fastga.io.tables.cells import cells_of
-
     cells = cells_of(network)
     found: dict[str, list[int]] = {}
     for k, heading in enumerate(cells.headings):
@@ -81,14 +80,29 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
             continue
         own = unit_of(cells.headings[ks[0]]) or ""
         scale = MINUTES_PER[own] / MINUTES_PER[common] if {own, common} <= set(MINUTES_PER) else 1
-        numbers = (scale * cells.numbers(ks[0], clock_minutes)).tolist()
+        numbers = (scale * cells.numbers(ks[0], skip=is_clock_time)).tolist()
         # Times of day stay as they were written, which tells that they are in minutes.
         texts = zip(cells.columns[ks[0]], numbers, strict=True)
-        rules[column] = [number if clock_minutes(text) is None else text for text, number in texts]
+        rules[column] = [text if is_clock_time(text) else number for text, number in texts]
     if "open" in rules or "close" in rules:
+        _refuse_bare_hours(cells, found.get("open", []) + found.get("close", []))
         ends = (rules.pop(column, [None] * len(network)) for column in ("open", "close"))
         rules["windows"] = list(zip(*ends, strict=True))
     return rules
+
+
+def _refuse_bare_hours(cells: Cells, columns: list[int]) -> None:
+    """Beside 08:30, a window's 9 or 9.30 is hardly meant as minutes after midnight."""
+    if not has_clock_times([cells.columns[k] for k in columns]):
+        return
+    for k in columns:
+        if unit_of(cells.headings[k]) not in MINUTES_PER:
+            numbers = cells.numbers(k, skip=is_clock_time)
+            for row in np.flatnonzero((numbers > 0) & (numbers < np.inf)).tolist():
+                raise ValueError(
+                    f"{label(cells.problem.places, row)}: {cells.columns[k][row]!r} under "
+                    f"{cells.headings[k]!r} could be hours or minutes; write it as in 08:30"
+                )
 
 
 def _time_unit(network: Problem, columns: list[list[str]], given: dict[str, Any]) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from vrplib.parse import parse_solomon, parse_vrplib
 
 from fastga.io.instances import instance_format
 from fastga.limits import check_file_size
@@ -57,8 +58,6 @@ def _li_lim(text: str, path: str | os.PathLike[str]) -> RoutingProblem:
 
 
 def _solomon(text: str) -> dict[str, Any]:
-    from vrplib.parse import parse_solomon
-
     fields = parse_solomon(text, compute_edge_weights=False)
     # vrplib reads each cell as an integer, and one that is not as -1.
     rows = np.loadtxt([line for line in text.splitlines() if line.strip()][6:], ndmin=2)
@@ -68,8 +67,6 @@ def _solomon(text: str) -> dict[str, Any]:
 
 
 def _vrplib(text: str) -> dict[str, Any]:
-    from vrplib.parse import parse_vrplib
-
     fields: dict[str, Any] = parse_vrplib(text, compute_edge_weights=False)
     # vrplib takes rows in the order in which they stand, however many there are.
     for name, body in re.findall(

@@ -11,6 +11,7 @@ import numpy as np
 from fastga.run import History
 from fastga.vrp.definition import RoutingProblem
 from fastga.vrp.schedule import Trip, schedule_frame, trip
+lazy from fastga.vrp.writing import write_plan
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,8 +74,6 @@ class RoutingResult:
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Save as .sol, .csv, .xlsx (a sheet for each route), .html (a map), .geojson or .gpx."""
-        from fastga.vrp.writing import write_plan
-
         write_plan(path, self.problem, self.trips, self.unserved, self.cost)
 
     def __repr__(self) -> str:

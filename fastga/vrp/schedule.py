@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy import pandas as pd
 
 from fastga.vrp.definition import RoutingProblem
 
@@ -47,8 +48,6 @@ def load_headings(problem: RoutingProblem) -> list[str]:
 
 
 def schedule_frame(problem: RoutingProblem, trips: Sequence[Trip]) -> Any:
-    import pandas as pd
-
     def column(field: str) -> np.ndarray:
         return np.concatenate([getattr(t, field) for t in trips] or [np.empty(0, int)])
 

@@ -1,6 +1,5 @@
 """A plan as a VRPLIB solution, or as the routes that `fastga.io` writes."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,12 +8,10 @@ import numpy as np
 from fastga.atomic import atomic_write
 from fastga.io import check_destination, check_output
 from fastga.io.routes import Route
-from fastga.io.writing import write_routes
+from fastga.io.writing import PathLike, write_routes
 from fastga.vrp.definition import RoutingProblem
 from fastga.vrp.schedule import Trip, load_headings
 from fastga.vrp.times import clock_text
-
-PathLike = str | os.PathLike[str]
 
 
 def check_plan_output(path: PathLike, problem: RoutingProblem) -> None:

@@ -1,5 +1,6 @@
 """Costs as a row for each pair, as a triangle, or with gaps."""
 
+import datetime
 import io
 import itertools
 
@@ -213,3 +214,41 @@ def test_ids_round_an_empty_diagonal_are_not_taken_for_costs(saved, ids, costs):
 def test_a_matrix_takes_its_unit_from_its_corner(saved):
     text = pd.DataFrame(ONE_WAY, NAMES, NAMES).to_csv()
     assert read(saved("Time (seconds)" + text)).unit == "s" and read(saved(text)).unit is None
+
+
+TIMES = ",A,B,C\nA,,{},{}\nB,{},,{}\nC,{},{},\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TIMES.format("0:25:00", "1:05:00", "0:20:00", "", "1:00:00", "0:12:00"),
+        "hh:mm" + TIMES.format("00:25", "01:05", "00:20", "", "01:00", "00:12"),
+        "mm:ss" + TIMES.format("25:00", "65:00", "20:00", "", "60:00", "12:00").replace(",", ";"),
+        "from,to,time (h:mm)\nA,B,0:25\nA,C,1:05\nB,A,0:20\nC,A,1:00\nC,B,0:12\n",
+    ],
+)
+def test_costs_that_are_times_are_read_as_minutes(saved, text):
+    problem = read(saved(text))
+    assert problem.matrix.tolist() == [[0, 25, 65], [20, 0, INF], [60, 12, 0]]
+    assert problem.unit == "min" and problem.names == ("A", "B", "C")
+
+
+def test_a_workbooks_times_begin_with_hours(workbook):
+    there, back = datetime.time(0, 25), datetime.timedelta(seconds=90)
+    path = workbook(Notes=[["Times"]], Roads=[[None, "A", "B"], ["A", 0, there], ["B", back, 0]])
+    assert read(path, matrix=True).matrix.tolist() == [[0, 25], [1.5, 0]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [("12:30", "line 2: column B: '12:30' could be hours"), ("25", "'25' is not a time")],
+)
+def test_a_time_that_could_mean_two_things_is_refused(saved, cell, message):
+    with pytest.raises(ValueError, match=message):
+        read(saved(TIMES.format(cell, *["0:20:00"] * 5)))
+
+
+def test_decimal_commas_leave_the_marks_in_names_alone(saved):
+    problem = read(saved(";St. A;B, C\nB, C;1,5;9\nSt. A;9;2,25\n"))
+    assert problem.names == ("B, C", "St. A") and problem.matrix.tolist() == [[0, 1.5], [2.25, 0]]

@@ -235,9 +235,9 @@ def test_cells_are_read_as_they_are_shown(workbook):
         book["Stops"]["C2"].number_format = "00000"
 
     day, hours = datetime.datetime(2024, 5, 1), datetime.timedelta(hours=26)
-    rows = [[*"xyabcde"], [0, 0, 501, datetime.time(8, 30), day, hours, day + hours]]
+    rows = [[*"xyabcdef"], [0, 0, 501, datetime.time(8, 30), day.date(), hours, day + hours, day]]
     cells = cells_of(read(workbook(postcode, Stops=rows)))
-    shown = ["00501", "08:30", "2024-05-01", "26:00", "2024-05-02 02:00"]
+    shown = ["00501", "08:30", "2024-05-01", "26:00", "2024-05-02 02:00", "2024-05-01 00:00"]
     assert [cell for (cell,) in cells.columns[2:]] == shown
 
 

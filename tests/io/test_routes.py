@@ -19,6 +19,7 @@ from fastga.cli import main
 from fastga.io import read, read_tour, write
 from fastga.io.routes import Route
 from fastga.io.writing import write_routes
+from fastga.tsp.inputs import as_problem
 
 NAMES = ["</script><script>a()", "`${x}`", "{{7*7}}{% x %}", "=1+1", "<!--", '"\\', "#N/A"]
 NAMED = Problem([[50 + k / 7, k] for k in range(7)], metric="haversine", names=NAMES, name=NAMES[0])
@@ -244,3 +245,12 @@ def test_the_command_starts_from_its_own_csv(saved, tmp_path, capsys):
     hurried = ["--method=classic", "--generations=1", "--json"]
     assert main(["solve", str(stops), "--initial-tour", str(route), *hurried]) == 0
     assert json.loads(capsys.readouterr().out)["length"] == pytest.approx(best)
+
+
+def test_a_route_sheet_reads_back_without_its_apostrophes(saved, tmp_path):
+    problem = read(saved(OWN))
+    write(path := tmp_path / "route.csv", problem, [2, 0, 1])
+    assert "'=Quay" in path.read_text() and read(path).names == ("=Quay", "Mill", "Inn")
+    costs = pd.DataFrame([[0, 1, 2], [3, 0, 4], [5, 6, 0]], problem.names, problem.names)
+    for stops in (path, pd.read_csv(path)):
+        assert as_problem(stops, matrix=costs).matrix[0].tolist() == [0, 5, 6]

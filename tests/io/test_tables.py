@@ -148,10 +148,18 @@ def test_matrices_as_people_save_them(saved, text, names):
     assert problem.matrix.tolist() == COSTS and problem.names == (names and tuple(names))
 
 
-@pytest.mark.parametrize("mark", ["", "-", "NaN", "inf", "x", "9999"])
+@pytest.mark.parametrize("mark", ["-", "NaN", "inf", "x", "9999"])
 def test_a_bare_symmetric_matrix_keeps_its_first_row_whatever_the_diagonal(saved, mark):
     text = "?,4,7,10\n4,?,8,5\n7,8,?,3\n10,5,3,?\n".replace("?", mark)
     assert read(saved(text)).matrix[0].tolist() == [0, 4, 7, 10]
+
+
+def test_an_empty_corner_and_diagonal_could_hide_ids(saved):
+    text = ",4,10,7\n4,,8,15\n10,8,,3\n7,15,3,\n"
+    with pytest.raises(ValueError, match="could be labels or costs"):
+        read(saved(text))
+    assert read(saved("id" + text)).names == ("4", "10", "7")
+    assert len(read(saved("0" + text))) == len(read(saved(text.replace("10", "1.5")))) == 4
 
 
 def test_a_mileage_chart_and_condensed_distances(saved):

@@ -28,15 +28,15 @@ def test_a_tour_file_reads_back(tmp_path):
     assert "TOUR_SECTION\n3\n1\n2\n-1\nEOF\n" in (tmp_path / "a.TOUR").read_text()
 
 
-@pytest.mark.parametrize(("closed", "last"), [(True, ["3.0", "12.0"]), (False, ["0.0", "9.0"])])
+@pytest.mark.parametrize(("closed", "last"), [(True, ["3", "12"]), (False, ["0", "9"])])
 def test_csv_has_the_users_own_rows(saved, tmp_path, closed, last):
     path = saved(OWN)
     write(tmp_path / "out.csv", read(path, closed=closed), [0, 2, 1])
     header, a, b, c = table(path)
     assert table(tmp_path / "out.csv") == [
         ["stop_number", *header, "leg_to_next", "running_distance"],
-        ["1", *a, "5.0", "5.0"],
-        ["2", *c, "4.0", "9.0"],
+        ["1", *a, "5", "5"],
+        ["2", *c, "4", "9"],
         ["3", *b, *last],
     ]
 

@@ -1,6 +1,7 @@
 """Tables, the files of the literature, the datasets and the command."""
 
 import json
+import math
 from collections import defaultdict
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import vrplib
 
 from fastga import Problem, Vehicle, datasets, solve_vrp
 from fastga.cli import main
+from fastga.vrp.inputs import as_routing_problem
 from tests.vrp.checker import Case
 
 STOPS = """name,lat,lon,Demand (kg),open,close,service
@@ -168,3 +170,62 @@ def test_service_times_are_put_in_the_unit_of_the_other_times():
 def test_the_command_proves_nothing_about_vehicles(capsys):
     assert main(["solve", "stops.csv", "--vehicles", "2", "--prove"]) == 1
     assert "--prove is for one tour" in capsys.readouterr().err
+
+
+def windows_of(source, **rules):
+    return as_routing_problem(source, matrix="times.csv", **rules).windows.tolist()
+
+
+@pytest.mark.parametrize(
+    ("cells", "window"),
+    [
+        ("8:30am,1 PM", [510, 780]),
+        ("2027-01-31 08:30,2027-01-31T09:00:00", [510, 540]),
+        ("2027-01-31T08:30+01:00,", [510, math.inf]),
+        ("01/02/2027 8:30 AM,01/02/2027 9:00 AM", [510, 540]),
+    ],
+)
+def test_a_window_may_have_a_date_or_twelve_hours(cells, window):
+    Path("stops.csv").write_text(STOPS.replace("08:30,09:00", cells))
+    assert windows_of("stops.csv")[:2] == [[480, 1080], window]
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ("2027-01-31,2027-01-31", "'2027-01-31' has no time of day"),
+        ("01/02/2027 08:30,02/02/2027 09:00", "tells the day from the month"),
+        ("2027-01-31 08:30,2027-02-01 09:00", "'08:00' needs its date"),
+        ("2027-01-31T08:30Z,2027-01-31T09:00+01:00", "several time zones"),
+        ("8.30,09:00", r"\(Bath\): '8.30' under 'open' could be hours or minutes"),
+    ],
+)
+def test_a_window_that_could_mean_two_things_is_refused(cells, message):
+    Path("stops.csv").write_text(STOPS.replace("08:30,09:00", cells))
+    with pytest.raises(ValueError, match=message):
+        windows_of("stops.csv")
+
+
+def test_windows_on_several_days_count_from_the_first():
+    times = pd.to_datetime(["2027-01-31 22:00", "2027-02-01 00:00"])
+    table = pd.DataFrame({"name": ["Depot", "Bath"], "open": times[0], "close": [None, times[1]]})
+    table.to_excel("stops.xlsx", index=False)
+    expected = [[1320, math.inf], [1320, 1440]]
+    assert windows_of(table) == windows_of("stops.xlsx") == expected
+    for given in (table[["open", "close"]], table[["open", "close"]].to_numpy("datetime64[ns]")):
+        assert windows_of(["Depot", "Bath"], windows=given) == expected
+
+
+def test_a_workbook_may_close_after_midnight():
+    book = openpyxl.Workbook()
+    for row in (["name", "close"], ["Depot", 26 / 24], ["Bath", 0.5]):
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 2).number_format = "h:mm"
+    book.save("stops.xlsx")
+    assert windows_of("stops.xlsx") == [[0, 1560], [0, 720]]
+
+
+def test_durations_are_read_with_the_options_for_text(capsys):
+    Path("slow.csv").write_text(TIMES.replace(",Yate", "durée,Yate", 1), "cp1252")
+    assert main(["solve", "stops.csv", "--durations", "slow.csv", "--encoding", "cp1252"]) == 0
+    assert "windows" in capsys.readouterr().out

@@ -10,6 +10,7 @@ from fastga import limits
 from fastga.io.documents.features import read_json, read_xml
 from fastga.io.documents.osrm import CostTable
 from fastga.io.tables.source import Options, Source
+lazy from fastga.io.documents.workbook import read_workbook
 
 _ARCHIVE = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
 _JSON = re.compile(r'\ufeff?\s*+(?:\[\s*+[\[{]|\{\s*+")')
@@ -62,6 +63,4 @@ def _read_archive(data: bytes, options: Options) -> Source:
         return read_xml(kml, options)
     if "xl/workbook.xml" not in names:
         raise ValueError("this archive is no .xlsx workbook or .kmz map; save it as .xlsx or CSV")
-    from fastga.io.documents.workbook import read_workbook  # openpyxl is slow to import
-
     return read_workbook(data, options)

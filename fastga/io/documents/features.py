@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
+lazy import defusedxml.ElementTree
+
 from fastga import limits
 from fastga.io.documents import osrm
 from fastga.io.tables.source import Options, Source, from_records, from_rows
 from fastga.problem.headings import choose_part
 
-Place = tuple[object, object, dict[str, Any]]  # longitude, latitude and properties
+type Place = tuple[object, object, dict[str, Any]]  # longitude, latitude and properties
 
 _LINES = ("LineString", "MultiLineString", "Track", "MultiTrack")  # routes, which hold no stops
 _GPX_FIELDS = ("name", "desc", "cmt", "type", "ele")
@@ -74,8 +76,6 @@ def _require_line(what: str, kinds: list[Any]) -> None:
 
 
 def read_xml(data: bytes, options: Options) -> Source:
-    import defusedxml.ElementTree  # slow to import
-
     try:
         root: Element = defusedxml.ElementTree.fromstring(data.lstrip())
     except defusedxml.EntitiesForbidden:

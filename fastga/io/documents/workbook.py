@@ -1,5 +1,6 @@
 """Excel workbooks."""
 
+import datetime
 import io
 import itertools
 import re
@@ -10,6 +11,7 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.utils.datetime import to_excel
 
 from fastga import limits
 from fastga.io.tables.parsing import holds_table
@@ -19,8 +21,9 @@ from fastga.text import cause, one_line
 
 _PREVIEW_ROWS = 100
 _LAST_ROW = 2**20
+_LONGEST_DURATION = 59  # days; Excel's calendar is wrong from the next one on
 
-Row = tuple[Any, ...]  # of openpyxl's cells
+type Row = tuple[Any, ...]  # of openpyxl's cells
 
 
 def read_workbook(data: bytes, options: Options) -> Source:
@@ -88,16 +91,23 @@ def _with_saved_values(rows: Iterable[Row], data: bytes, title: str) -> Iterator
 
 def _values(row: Row) -> list[object]:
     with _damage():
-        values = [_padded(cell) if type(cell.value) is int else cell.value for cell in row]
+        values = list(map(_value, row))
     while values and values[-1] is None:  # they have only a style
         values.pop()
     return values
 
 
-def _padded(cell: Any) -> object:
-    """A whole number, with the zeros that its format puts before it, as for a postcode."""
-    form = cell.number_format
-    return f"{cell.value:0{len(form)}}" if re.fullmatch("00+", form) else cell.value
+def _value(cell: Any) -> object:
+    """A cell's value, with what only its format says about it."""
+    value = cell.value
+    if type(value) is int and re.fullmatch("00+", form := cell.number_format):
+        return f"{value:0{len(form)}}"  # as for a postcode
+    if type(value) is datetime.datetime and "h" in cell.number_format.lower():
+        days = to_excel(value, cell.parent.parent.epoch)
+        if days < _LONGEST_DURATION:  # 26:00 is kept as 02:00 on the calendar's first day
+            return datetime.timedelta(days)
+        return str(value).removesuffix(":00")  # midnight too is a time
+    return value
 
 
 @contextmanager

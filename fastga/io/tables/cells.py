@@ -24,16 +24,12 @@ class Cells(NamedTuple):
     def numerals(self) -> Numerals:
         return self.sheet.numerals if self.sheet else Numerals(".")
 
-    def numbers(
-        self, column: int, parse: Callable[[str], float | None] | None = None
-    ) -> np.ndarray:
-        """A column's values, with NaN for an empty cell. `parse` tries the others first."""
+    def numbers(self, column: int, skip: Callable[[str], bool] | None = None) -> np.ndarray:
+        """A column's values, with NaN for an empty cell and for those to `skip`."""
         values = np.full(len(self.problem), math.nan)
         try:
             for row, cell in enumerate(self.columns[column]):
-                if cell and parse and (value := parse(cell)) is not None:
-                    values[row] = value
-                elif cell:
+                if cell and not (skip and skip(cell)):
                     values[row] = cell_number(self.numerals, cell, row, self.headings, column)
         except RowError as error:
             if self.sheet:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastga.checks import RowError
 from fastga.io.tables.layout import Layout
 from fastga.io.tables.numerals import GAP, Numerals, is_number
 from fastga.io.tables.sheet import Sheet
 from fastga.limits import check_matrix_size
-from fastga.problem.arrays import RowError, looks_like_matrix
+from fastga.problem.arrays import looks_like_matrix
 from fastga.problem.costs import ANGULAR
 from fastga.problem.headings import has_coordinates
 from fastga.problem.labels import align_columns, label_key, refuse_margins
@@ -80,24 +81,12 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
     n = len(grid.columns)
     check_matrix_size(n)
     headings = [sheet.headings[column] for column in grid.columns]
-    places = {label_key(heading): k for k, heading in enumerate(headings) if heading}
-    rows: list[np.ndarray] = []
-    labels: list[str] = []
-    short: list[int] = []
-    corner = ""
-    for position, (_, cells) in enumerate(sheet.rows(padding=None)):
-        if cells[-1] is None:
-            short += [position] * (cells[grid.columns[-1]] is None)
-            cells = [cell or "" for cell in cells]
-        corner = corner if position else cells[grid.columns[0]]
-        labels.append("" if grid.label is None else cells[grid.label])
-        diagonal = places.get(label_key(labels[-1]), position) if len(places) == n else position
-        if diagonal < n:  # the diagonal is ignored, so it need not be a number
-            cells[grid.columns[diagonal]] = "0"
-        rows.append(_row_costs(sheet, position, cells, grid.columns))
-    costs = align_columns(np.array(rows), labels, headings)
+    plain = sheet.grid(grid.columns, grid.label)
+    costs, labels, short = (*plain, []) if plain else _read_rows(sheet, grid)
+    costs = align_columns(costs, labels, headings)
     if len(costs) != n:
         raise ValueError(f"a matrix must be square, but this has {len(costs)} rows of {n} costs")
+    np.fill_diagonal(costs, 0)
     names = labels if any(labels) else headings if all(headings) else None
     refuse_margins(costs, names)
     if names is None and _has_numbered_border(costs):
@@ -105,7 +94,7 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
             "the first row and column could be labels or costs: if labels, empty the corner; "
             "if costs, give the cities names"
         )
-    if names is None and not corner and _could_be_ids(costs):
+    if names is None and _could_be_ids(costs) and not next(sheet.rows())[1][grid.columns[0]]:
         raise ValueError(
             "the first row and column could be labels or costs: if labels, put a word such as "
             "name in the corner; if costs, put 0 there"
@@ -115,6 +104,23 @@ def read_costs(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str] | None]:
         if np.isnan(costs[row]).any():  # a file that is cut short must not pass for one with gaps
             raise RowError(row, f"there are fewer than {n} costs; leave an empty cell for no road")
     return costs, names
+
+
+def _read_rows(sheet: Sheet, grid: Grid) -> tuple[np.ndarray, list[str], list[int]]:
+    """The costs, the rows' labels, and the rows that have too few cells."""
+    n, headings = len(grid.columns), (sheet.headings[column] for column in grid.columns)
+    places = {label_key(heading): k for k, heading in enumerate(headings) if heading}
+    rows, labels, short = [], [], list[int]()
+    for position, (_, cells) in enumerate(sheet.rows(padding=None)):
+        if cells[-1] is None:
+            short += [position] * (cells[grid.columns[-1]] is None)
+            cells = [cell or "" for cell in cells]
+        labels.append("" if grid.label is None else cells[grid.label])
+        diagonal = places.get(label_key(labels[-1]), position) if len(places) == n else position
+        if diagonal < n:  # the diagonal is ignored, so it need not be a number
+            cells[grid.columns[diagonal]] = "0"
+        rows.append(_row_costs(sheet, position, cells, grid.columns))
+    return np.array(rows), labels, short
 
 
 def _row_costs(sheet: Sheet, row: int, cells: list[str], columns: list[int]) -> np.ndarray:
@@ -148,21 +154,16 @@ def _has_numbered_border(costs: np.ndarray) -> bool:
 
 
 def _could_be_ids(costs: np.ndarray) -> bool:
-    """Whether the first row is distinct, equals the first column, and is unlike the other costs.
+    """Whether the first row is distinct and equals the first column, as ids would.
 
-    Ids look like costs if the diagonal is as empty as the corner. They stand out if the rest is
-    one-way, if they rise, or if they are larger than any cost and differ by more.
+    Nothing tells whole ids from costs if the diagonal is as empty as the corner. Fractions are
+    taken for costs, unless the rest of the matrix is one-way.
     """
     border, inner = costs[0, 1:], costs[1:11, 1:11]
     if not np.array_equal(border, costs[1:, 0]) or len(set(border)) < len(border):
         return False
-    if 2 * (np.abs(inner - inner.T) > 0).sum() > inner.size:
-        return True
-    if len(border) < 3 or (border % 1 != 0).any():
-        return False
-    steps, dearest = np.diff(border), np.nanmax(costs[1:, 1:])
-    rising = (steps == 1).all() or (len(steps) > 4 and (steps > 0).all())
-    return bool(rising or min(border.min(), np.ptp(border)) > dearest)
+    one_way = 2 * (np.abs(inner - inner.T) > 0).sum() > inner.size
+    return bool(one_way or (len(border) > 2 and (border % 1 == 0).all()))
 
 
 def _mirror_triangle(costs: np.ndarray) -> None:

@@ -11,10 +11,11 @@ import numpy as np
 from fastga.io.routes import Route, cost_unit
 from fastga.io.tables.cells import cells_of
 from fastga.io.tables.numerals import is_number
+from fastga.io.templates import fill
 from fastga.problem import Problem
 from fastga.problem.headings import route_columns, route_headings
+from fastga.problem.labels import FORMULA
 
-_FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
 _DIGITS = 5  # of a typical leg
 
 
@@ -76,33 +77,31 @@ def format_csv(problem: Problem, routes: Sequence[Route]) -> str:
     delimiter = ";" if decimal == "," or (sheet and sheet.delimiter == ";") else ","
     named = any(route.name for route in routes)
     headings = [table.unused("route")] * named + table.headings
-    lines = [
-        "\ufeff" * bool(sheet and sheet.source.bom) + delimiter.join(csv_cells(headings, delimiter))
-    ]
-    own = list(map(delimiter.join, zip(*(csv_cells(c, delimiter) for c in table.own), strict=True)))
+    bom = "\ufeff" if sheet and sheet.source.bom else ""
+    parts = [bom + delimiter.join(csv_cells(headings, delimiter)) + "\r\n"]
+    rows = zip(*(csv_cells(cells, delimiter) for cells in table.own), strict=True)
+    own = np.fromiter(map(delimiter.join, rows), object, len(problem))
     for route in routes:
-        names = [csv_cells([route.name] * len(route.stops), delimiter)] if named else []
-        numbers, *added = (
-            _texts(values, delimiter, decimal) for values in (route.numbers, *table.added(route))
-        )
-        rows = map(own.__getitem__, route.stops.tolist())
-        lines += map(delimiter.join, zip(*names, numbers, rows, *added, strict=True))
-    return "\r\n".join([*lines, ""])
+        columns = [[route.name] * len(route.stops)] * named + [route.numbers, *table.added(route)]
+        fields = [_field(values, delimiter, decimal) for values in columns]
+        fields.insert(named + 1, ("%s", own[route.stops].tolist()))
+        formats, values = zip(*fields, strict=True)
+        parts.append(fill(delimiter.join(formats) + "\r\n", *values))
+    return "".join(parts)
 
 
-def _texts(values: Sequence[Any], delimiter: str, decimal: str) -> Sequence[str]:
-    if decimal == "." and set(map(type, values)) <= {int, float}:
-        return list(map(repr, values))
+def _field(values: Sequence[Any], delimiter: str, decimal: str) -> tuple[str, Sequence[Any]]:
+    """The format of a column's cells, and what to fill it with."""
+    kinds = {int} if isinstance(values, range) else set(map(type, values))
+    if kinds == {int}:
+        return "%d", values
+    if kinds == {float} and decimal == ".":
+        return "%.14g", values  # they are rounded already, and more digits take a slower method
     texts = [
         "" if v is None else str(v).replace(".", decimal) if isinstance(v, float) else str(v)
         for v in values
     ]
-    return csv_cells(texts, delimiter)
-
-
-def as_typed(cell: str) -> str:
-    """A cell without the apostrophe that `csv_cells` may have put before it."""
-    return cell[1:].strip() if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+    return "%s", csv_cells(texts, delimiter)
 
 
 def csv_cells(texts: Sequence[str], delimiter: str) -> Sequence[str]:
@@ -110,7 +109,7 @@ def csv_cells(texts: Sequence[str], delimiter: str) -> Sequence[str]:
     joined = "\0" + "\0".join(texts)
     if re.search(r"\0(?:[\s=@+]|-(?![\d.]+(?:\0|\Z)))", joined):
         texts = [
-            f"'{text}" if _FORMULA.match(text) and not is_number(text) else text for text in texts
+            f"'{text}" if FORMULA.match(text) and not is_number(text) else text for text in texts
         ]
     special = '";\t\r\n' + delimiter
     if any(mark in joined for mark in special):

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastga.io.tables.clocks import duration
+
 GAP = re.compile(r"(?i)|nan|null|none|n/?a")  # in place of a cost: no road
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _POINTED = re.compile(rf"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+){_EXPONENT}|(?i:inf|infinity))", re.ASCII)
@@ -29,6 +31,7 @@ class Numerals(NamedTuple):
 
     decimal: str | None  # its decimal mark; None if the cells do not show which
     grouped: bool = False  # whether the other mark is known to separate thousands
+    clock: str | None = None  # the `clock_format`, if they are times
 
     @classmethod
     def infer(cls, cells: Iterable[str], delimiter: str, angles: bool) -> Numerals:
@@ -53,6 +56,8 @@ class Numerals(NamedTuple):
     def parse(self, cell: str, hemispheres: str = "") -> float:
         """The value of a cell. An angle may have minutes, seconds and one of `hemispheres`."""
         text = _tidy(cell)
+        if self.clock is not None:
+            return duration(text, self.clock)
         if (either := _EITHER.fullmatch(text)) and not hemispheres:
             if either[1] == self.decimal:
                 return float(text.replace(",", "."))
@@ -84,7 +89,8 @@ class Numerals(NamedTuple):
     def parse_plain(self, cells: Sequence[str]) -> np.ndarray | None:
         """The values in bulk, with NaN for an empty cell; None if any cell needs `parse`."""
         text = "".join(cells)
-        if any(mark in text for mark in ".,_" if mark != self.decimal):  # float() takes 1_000
+        foreign = (mark for mark in ".,_" if mark != self.decimal)  # float() takes 1_000
+        if self.clock is not None or any(mark in text for mark in foreign):
             return None
         if "," in text or "" in cells:
             cells = [cell.replace(",", ".") or "nan" for cell in cells]

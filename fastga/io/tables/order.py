@@ -7,10 +7,10 @@ from contextlib import suppress
 import numpy as np
 
 from fastga.io.tables.cells import cells_of
-from fastga.io.tables.itinerary import as_typed
 from fastga.io.tables.sheet import Sheet
 from fastga.problem import Problem
 from fastga.problem.headings import route_columns
+from fastga.problem.labels import as_typed
 
 
 def tour_of(sheet: Sheet, problem: Problem) -> np.ndarray:

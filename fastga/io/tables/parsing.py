@@ -2,20 +2,21 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import contextmanager
 
 import numpy as np
 
+from fastga.checks import RowError
+from fastga.io.tables.clocks import clock_format, masked
 from fastga.io.tables.costs import find_grid, read_costs, read_pairs
 from fastga.io.tables.delimiters import TOP_LINES
 from fastga.io.tables.layout import Layout, find_layout, first_rows, labelled_layout
 from fastga.io.tables.numerals import Numerals, is_number
-from fastga.io.tables.sheet import Sheet, records
+from fastga.io.tables.sheet import Record, Sheet, records
 from fastga.io.tables.source import Options, Source
 from fastga.io.tables.triangles import is_triangle, read_triangle
 from fastga.problem import Problem
-from fastga.problem.arrays import RowError, Unpacked
+from fastga.problem.arrays import Unpacked
 from fastga.problem.columns import (
     Doubt,
     Sample,
@@ -30,32 +31,54 @@ from fastga.problem.labels import TOTAL, refuse_totals
 from fastga.problem.pairs import Pairs, choose_cost, find_ends, pair_matrix
 from fastga.problem.places import Places
 
+_SAMPLE_COLUMNS = 50  # of a matrix, from which the spelling of its numbers is inferred
+
 
 def parse_table(source: Source, path: str | os.PathLike[str], options: Options) -> Problem:
     """The problem in a table: a triangle, pairs, a square matrix, or else points."""
-    metric, zeros = options.metric, options.zeros
     has_points = options.columns is not None or source.coordinates is not None
-    common: dict[str, Any] = {"metric": metric, "path": path}
     delimiter, rows = first_rows(source)
-    if not (has_points or metric or source.headings) and is_triangle(rows, delimiter):
+    undeclared = not (has_points or options.metric)
+    if undeclared and not source.headings and is_triangle(rows, delimiter):
         rows = list(records(source.body.split("\n"), delimiter))
         costs, names = read_triangle(rows, delimiter, options.decimal)
-        return Problem(matrix=costs, zeros=zeros or "free", names=names, **common)
-    layout = find_layout(source, delimiter, rows)
-    if not has_points:
-        if pairs := _find_pairs(layout, options):
-            with _reading(source, layout, options, [pairs.cost]) as sheet:
-                costs, places = pair_matrix(*read_pairs(sheet, pairs), zeros)
-            unit = unit_of(layout.headings[pairs.cost])
-            return Problem(matrix=costs, zeros="free", names=places, unit=unit, **common)
-        if grid := find_grid(layout, options.matrix, metric):
-            with _reading(source, layout, options, grid.columns) as sheet:
-                costs, names = read_costs(sheet, grid)
-                _check_count(layout, len(costs))
-                unit = None if grid.label is None else unit_of(layout.headings[grid.label])
-                return Problem(matrix=costs, zeros=zeros, names=names, unit=unit, **common)
+        return Problem(matrix=costs, zeros=options.zeros or "free", names=names, path=path)
+    cost_rows = _masked(rows) if undeclared and not _has_axes(rows) else rows
+    layout = find_layout(source, delimiter, cost_rows)
+    if not has_points and (problem := _parse_costs(source, layout, rows, path, options)):
+        return problem
+    if cost_rows != rows:
+        layout = find_layout(source, delimiter, rows)
     with _points(source, layout, options) as (points, labels, metric, table):
         return Problem(points, metric=metric, names=labels, table=table, path=path)
+
+
+def _parse_costs(
+    source: Source,
+    layout: Layout,
+    rows: list[Record],
+    path: str | os.PathLike[str],
+    options: Options,
+) -> Problem | None:
+    """The problem in a table of pairs or a square matrix, whose first `rows` these are."""
+    if pairs := _find_pairs(layout, options):
+        columns, heading = [pairs.cost], layout.headings[pairs.cost]
+    elif grid := find_grid(layout, options.matrix, options.metric):
+        columns, heading = grid.columns, "" if grid.label is None else layout.headings[grid.label]
+    else:
+        return None
+    body = [cells for line, cells in rows if line > layout.first]
+    clock = clock_format(_cells(body, columns), heading, typed=source.line_name == "row")
+    unit = unit_of(heading) if clock is None else "min"
+    with _reading(source, layout, options, columns, clock=clock) as sheet:
+        if pairs:
+            costs, places = pair_matrix(*read_pairs(sheet, pairs), options.zeros)
+            return Problem(matrix=costs, zeros="free", names=places, unit=unit, path=path)
+        assert grid is not None
+        costs, names = read_costs(sheet, grid)
+        _check_count(layout, len(costs))
+        metric, zeros = options.metric, options.zeros
+        return Problem(matrix=costs, metric=metric, zeros=zeros, names=names, unit=unit, path=path)
 
 
 def parse_places(source: Source, options: Options) -> tuple[Places, str | None]:
@@ -64,11 +87,12 @@ def parse_places(source: Source, options: Options) -> tuple[Places, str | None]:
     layout = labelled_layout(source)
     if layout is None or asked or may_have_coordinates(_sample(layout)):
         layout = find_layout(source, *first_rows(source))
-        with suppress(*[Doubt] * (not asked)), _points(source, layout, options) as found:
-            checked = Problem(
-                found.values, metric=found.metric, names=found.names, table=found.table
-            )
-            return checked.places, found.metric
+        try:
+            with _points(source, layout, options) as (points, labels, metric, table):
+                return Problem(points, metric=metric, names=labels, table=table).places, metric
+        except Doubt:
+            if asked:
+                raise
     with _reading(source, layout, options, []) as sheet:
         columns, label = sheet.columns(), choose_names(_sample(layout), [])
     names = None if label is None else tuple(columns[label])
@@ -85,12 +109,24 @@ def parse_sheet(source: Source, options: Options) -> Sheet:
 def holds_table(source: Source, of_costs: bool) -> bool:
     """Whether a sheet's first rows could be stops or costs, rather than notes."""
     _, rows = first_rows(source)
-    numbered = sum(sum(map(is_number, cells)) > 1 for _, cells in rows) > 1
-    stops = any(has_coordinates(cells) for _, cells in rows[:TOP_LINES])
+    numbered = sum(sum(map(is_number, cells)) > 1 for _, cells in _masked(rows)) > 1
+    stops = _has_axes(rows)
     pairs = any(end_columns(cells) for _, cells in rows[:TOP_LINES])
     if of_costs:
         return pairs or (numbered and not stops)
     return numbered or stops or pairs or labelled_layout(source) is not None
+
+
+def _has_axes(rows: list[Record]) -> bool:
+    return any(has_coordinates(cells[:WIDEST_PAIRS]) for _, cells in rows[:TOP_LINES])
+
+
+def _masked(rows: list[Record]) -> list[Record]:
+    return [(line, masked(cells)) for line, cells in rows]
+
+
+def _cells(rows: list[list[str]], columns: list[int]) -> Iterator[str]:
+    return (row[c] for row in rows for c in columns[:_SAMPLE_COLUMNS] if c < len(row))
 
 
 def _find_pairs(layout: Layout, options: Options) -> Pairs | None:
@@ -108,15 +144,20 @@ def _sample(layout: Layout) -> Sample:
 
 @contextmanager
 def _reading(
-    source: Source, layout: Layout, options: Options, columns: list[int], angles: bool = False
+    source: Source,
+    layout: Layout,
+    options: Options,
+    columns: list[int],
+    angles: bool = False,
+    clock: str | None = None,
 ) -> Iterator[Sheet]:
     """The sheet, whose numbers are written as in `columns`. A fault in a row gains its line."""
-    cells = (row[c] for row in layout.sample for c in columns[:50] if c < len(row))
-    numerals = Numerals.infer(cells, layout.delimiter, angles)
+    numerals = Numerals.infer(_cells(layout.sample, columns), layout.delimiter, angles)
     if options.decimal:
         numerals = Numerals(options.decimal, True)
     elif source.delimiter:  # beside text such as 1.234,5 may stand the true number 1.234
         numerals = numerals._replace(grouped=False)
+    numerals = numerals._replace(clock=clock)
     sheet = Sheet(source, layout.delimiter, layout.first, layout.headings, numerals)
     try:
         yield sheet

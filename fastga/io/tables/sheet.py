@@ -9,15 +9,17 @@ from typing import Any
 
 import numpy as np
 
+from fastga.checks import RowError
 from fastga.io.tables.numerals import Numerals, is_number
 from fastga.io.tables.source import Source
-from fastga.problem.arrays import RowError
+from fastga.problem.headings import route_columns
 from fastga.problem.joined import halves
+from fastga.problem.labels import as_typed
 from fastga.text import one_line
 
 SPACES = " "  # as a delimiter: any run of white space
 
-Record = tuple[int, list[str]]  # a row's last line, counted from 1, and its cells
+type Record = tuple[int, list[str]]  # a row's last line, counted from 1, and its cells
 
 _BLOCK_CELLS = 30_000
 
@@ -45,6 +47,11 @@ def _holds_rows(lines: Sequence[str], delimiter: str) -> bool:
     """Whether a quoted cell's lines hold numbers as rows do, so that its quote is likely a slip."""
     inside = [lines[0].rpartition('"')[2], *(line.partition('"')[0] for line in lines[1:])]
     return any(sum(map(is_number, text.split(delimiter))) >= 2 for text in inside)
+
+
+def _swap_marks(text: str) -> str:
+    """Points for commas and commas for points, in a text that has no \\r."""
+    return text.replace(".", "\r").replace(",", ".").replace("\r", ",")
 
 
 def is_comment(cells: list[str]) -> bool:
@@ -103,7 +110,7 @@ class Sheet:
 
         The two halves of the column `joined` count as two more columns, after the last.
         """
-        number = "f8" if self.numerals.decimal == "." else "O"  # NumPy knows only decimal points
+        number = "f8" if self._has_plain_fractions else "O"
         kinds = [
             number if c in columns else "O" if c in (label, joined) else "U1"
             for c in range(self.width)
@@ -119,6 +126,21 @@ class Sheet:
             names += [] if label is None else cells[label]
             row += len(cells[0])
         return np.concatenate(blocks), names if any(names) else None
+
+    def grid(self, columns: list[int], label: int | None) -> tuple[np.ndarray, list[str]] | None:
+        """The numbers in `columns` and the labels, if NumPy can load all the rows at once."""
+        first, count = columns[0], len(columns)
+        if self.numerals.clock is not None or columns[-1] - first >= count:
+            return None
+        lines = self.source.body.split("\n")[self.first :]
+        for number in ("i8", "f8") if self._has_plain_fractions else ("i8",):  # the faster first
+            kinds = ["O"] * first + [f"({count},){number}"] + ["O"] * (self.width - first - count)
+            if (cells := self._load(lines, kinds)) is not None:
+                numbers = cells[first].astype(np.float64)
+                if label is None:
+                    return numbers, [""] * len(numbers)
+                return numbers, cells[label if label < first else label - count + 1]
+        return None
 
     def number(self, cell: str, row: int, column: int, hemispheres: str = "") -> float:
         return cell_number(self.numerals, cell, row, self.headings, column, hemispheres)
@@ -142,9 +164,16 @@ class Sheet:
                 else:
                     line = len(lines)
                 columns, stop = list(zip(*rows, strict=True)), line
+            if route_columns(self.headings):
+                columns = [c if isinstance(c, np.ndarray) else [*map(as_typed, c)] for c in columns]
             if columns:
                 yield columns
             at = stop
+
+    @property
+    def _has_plain_fractions(self) -> bool:
+        """Whether the decimal mark is known, and is not the delimiter too."""
+        return self.numerals.decimal not in (None, self.delimiter)
 
     def _numbers(self, cells: Any, first: int, column: int, hemispheres: str) -> Any:
         values = cells if isinstance(cells, np.ndarray) else self.numerals.parse_plain(cells)
@@ -182,12 +211,18 @@ class Sheet:
         if not spaced and '"' in text and f'{self.delimiter} "' in text:
             return None
         delimiter, dtype = None if spaced else self.delimiter, [("", kind) for kind in kinds]
+        has_floats = any(kind.endswith("f8") for kind in kinds)
+        if swapped := has_floats and self.numerals.decimal == ",":  # NumPy knows only points
+            lines = _swap_marks(text).split("\n")
         try:
             table = np.loadtxt(lines, dtype, None, delimiter, quotechar='"', ndmin=1)
         except ValueError:
             return None
         fields = (table[name] for name in table.dtype.names or ())
         columns = [list(map(str.strip, f.tolist())) if f.dtype == object else f for f in fields]
-        texts = [] if "f8" in kinds else [c for c in columns if isinstance(c, list)]
-        has_empty_row = texts and "" in texts[0] and not all(map(any, zip(*texts, strict=True)))
+        texts = [c for c in columns if isinstance(c, list)]
+        for cells in texts if swapped else ():
+            cells[:] = _swap_marks("\n".join(cells)).split("\n")
+        doubtful = not has_floats and texts and "" in texts[0]
+        has_empty_row = doubtful and not all(map(any, zip(*texts, strict=True)))
         return None if has_empty_row or len(table) != len(lines) else columns
