@@ -4,6 +4,7 @@ import csv
 import itertools
 import math
 
+import highspy
 import numpy as np
 import pytest
 
@@ -16,7 +17,7 @@ from fastga.run import Monitor
 from fastga.tsp.bounds import params, separation
 from fastga.tsp.bounds.cuts import NO_CUTS, single_sets
 from fastga.tsp.bounds.duals import Duals
-from fastga.tsp.bounds.lp import Relaxation
+from fastga.tsp.bounds.lp import Relaxation, Snapshot
 from fastga.tsp.bounds.model import Model
 from fastga.tsp.bounds.network import new_network
 from fastga.tsp.bounds.pricing import NO_LIMIT, Pricer
@@ -136,6 +137,16 @@ def test_pricing_finds_what_a_scan_of_all_edges_finds(metric):
     reduced[a, b] = reduced[b, a] = NO_LIMIT
     offers = Pricer(model).cheapest(duals, new_network(n, model.tour.ends), 4, size, bool)
     assert np.array_equal(offers.reduced, np.sort(reduced)[:, :4].clip(max=size))
+
+
+def test_an_edge_can_enter_the_lp_at_one_and_is_then_free_to_leave():
+    corners = [(0, 0), (1, 0), (2, 0), (2, 1), (1, 1), (0, 1)]
+    model = Model(fastga.Problem(corners), np.arange(6, dtype=np.int32))
+    lp = Relaxation(np.zeros(6, np.int64), Snapshot(model.tour), bool)
+    assert lp.solve()
+    lp.add_edges(model.edges(np.array([(0, 3), (1, 4)])), at_one=True)
+    assert lp.snapshot().basis.col_status[6:] == [highspy.HighsBasisStatus.kUpper] * 2
+    assert lp.solve() and lp.x[6] == 0 and lp.x.min() >= 0
 
 
 def test_an_lp_that_lies_cannot_raise_a_bound(monkeypatch):

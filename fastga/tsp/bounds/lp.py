@@ -73,7 +73,12 @@ class Relaxation:
     def snapshot(self) -> Snapshot:
         return Snapshot(self.edges, self.cuts, self._highs.getBasis())
 
-    def add_edges(self, edges: Edges) -> None:
+    def add_edges(self, edges: Edges, at_one: bool = False) -> None:
+        """Edges of negative reduced cost that enter `at_one` leave the basis dual feasible.
+
+        Otherwise HiGHS needs hundreds of iterations for even one new edge if many costs are tied.
+        This makes the subtour LP of fl3795 four times as fast; with combs it gains little.
+        """
         if not (m := len(edges.cost)):
             return
         rows = _rows(new_network(self.n, edges.ends), self.cuts, False)
@@ -84,8 +89,11 @@ class Relaxation:
         index = np.append(edges.ends, numbers)[order].astype(np.int32)
         values = np.append(np.ones(2 * m), rows.values)[order]
         costs = (edges.cost - self.base[edges.ends].sum(axis=1)) / UNIT
-        low = edges.fixed.astype(np.float64)
-        self._highs.addCols(m, costs, low, np.ones(m), len(index), starts, index, values)
+        low, high = edges.fixed.astype(np.float64), np.ones(m)
+        entering = np.full(m, -np.inf) if at_one else low  # they start at a finite bound
+        self._highs.addCols(m, costs, entering, high, len(index), starts, index, values)
+        if at_one:
+            self._highs.changeColsBounds(m, np.arange(m, dtype=np.int32) + len(self.x), low, high)
         self._set_edges(self.edges.plus(edges))
         self.x = np.append(self.x, np.zeros(m))
 

@@ -111,6 +111,6 @@ def _solve(
         wanted = (reduced_costs(edges, network, duals) < -PRICING_NOISE) & ~used
         if not ((rounds <= plan.rounds and separator.add_cuts()) or wanted.any()):
             break
-        lp.add_edges(edges.take(wanted))
+        lp.add_edges(edges.take(wanted), at_one=not plan.combs)
         used = used | wanted
     return duals

@@ -96,7 +96,7 @@ class Subproblem:
             lp.fix_edges((reduced <= -gap) & (lp.x > 1 - ZERO))
             lp.drop_edges((reduced >= gap) & (lp.x < ZERO))
         if len(wanted):
-            lp.add_edges(pricer.model.edges(wanted))
+            lp.add_edges(pricer.model.edges(wanted), at_one=not self.separator.combs)
         return priced
 
     def _survivors(self, duals: Duals, gap: int, listed: int) -> Longs | None:
