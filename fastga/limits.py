@@ -1,9 +1,11 @@
-"""The largest inputs that fastga takes, and the memory that it may count on."""
+"""The largest inputs that fastga takes, and the memory and cores that it may count on."""
 
 import functools
 import math
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 if sys.platform == "linux":
@@ -24,19 +26,40 @@ MAX_DOCUMENT_BYTES = 10**9  # of JSON or XML, or of a workbook once unpacked
 MAX_CELLS = 50_000_000  # of a table in such a document, empty ones included
 MAX_COMPRESSION = 200  # of an archive over 10 MB. Deflate reaches 1,000 on bytes that only repeat.
 
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+def _cgroup_limits(
+    root: str, controller: str, version_1: list[str], version_2: list[str]
+) -> Iterator[list[int]]:
+    """The numbers in these files, for this process's cgroup and each ancestor that has a limit."""
+    listing = Path(root, "proc/self/cgroup")
+    lines = listing.read_text("latin-1").splitlines() if os.access(listing, os.R_OK) else []
+    for _, controllers, group in (line.split(":", 2) for line in lines):
+        if controllers and controller not in controllers.split(","):
+            continue
+        # Version 1 names its controllers. A container may have its own group mounted as the top.
+        top = Path(root, "sys/fs/cgroup", controller if controllers else "")
+        files = version_1 if controllers else version_2
+        for folder in (own := Path(group.lstrip("/")), *own.parents):
+            with suppress(OSError, ValueError):  # no limit is "max", -1 or no file
+                text = " ".join((top / folder / file).read_text() for file in files)
+                if min(numbers := list(map(int, text.split()))) > 0:
+                    yield numbers
 
 
 @functools.cache
-def machine_memory() -> float:
-    """The bytes of memory in this machine or container; infinite where the system does not say."""
+def cpu_quota(root: str = "/") -> float:
+    """The cores that a container or a job scheduler allows, rounded up; or inf."""
+    quotas = _cgroup_limits(root, "cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"], ["cpu.max"])
+    return min((math.ceil(quota / period) for quota, period in quotas), default=math.inf)
+
+
+@functools.cache
+def machine_memory(root: str = "/") -> float:
+    """The bytes of memory in this machine, container or job; infinite on Windows."""
     if sys.platform == "win32":
         return math.inf
-    sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    for path in _CONTAINER_LIMITS:
-        if os.access(path, os.R_OK) and (limit := Path(path).read_text().strip()).isdigit():
-            sizes.append(int(limit))
-    return min(sizes)
+    limits = _cgroup_limits(root, "memory", ["memory.limit_in_bytes"], ["memory.max"])
+    return min([os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *(n for (n,) in limits)])
 
 
 def require_memory(size: float, purpose: str) -> None:

@@ -32,6 +32,7 @@ STALE_SECONDS = 30 * 86_400  # another version's folder is deleted after this lo
 SHIPPED = Path(__file__).with_name("shipped")  # filled when a wheel is built
 
 _PACKAGE = Path(__file__).parents[1]
+# Compiled code uses no lazy import, so those are not followed.
 _IMPORT = re.compile(r"^from (fastga[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _OUR_FILE = re.compile(r".+-[0-9a-f]{24}\.nbc(\.[0-9a-f]{8}\.part)?")
 _SETTINGS = "BOUNDSCHECK", "DEBUGINFO_DEFAULT", "OPT", "USING_SVML"  # of Numba; they alter the code

@@ -1,6 +1,7 @@
 """The uses of Numba's internals. Each has a fallback, so a new Numba costs speed at worst.
 
-Nothing private is imported at the top level. A change can raise any exception, so all are caught.
+Private names are imported lazily, so that a missing one fails where there is a fallback. A change
+can raise any exception, so all are caught.
 """
 
 import inspect
@@ -14,6 +15,12 @@ import numba
 import numpy as np
 from numba import types
 from numba.extending import is_jitted, models, register_jitable, register_model
+lazy from numba.core import event
+lazy from numba.core.caching import NullCache
+lazy from numba.core.cpu import CPUTargetOptions
+lazy from numba.core.registry import CPUDispatcher, cpu_target
+lazy from numba.core.serialize import dumps
+lazy from numba.np.ufunc import parallel
 
 from fastga.jit.cache import KernelFiles, report_uncached
 from fastga.jit.interrupts import deferred_ctrl_c
@@ -24,8 +31,6 @@ from fastga.jit.libraries import pack, unpack
 def supported(**options: Any) -> dict[str, Any]:
     """Those of some undocumented compiler options that Numba still has. They only affect speed."""
     with suppress(Exception):
-        from numba.core.cpu import CPUTargetOptions
-
         return {name: value for name, value in options.items() if hasattr(CPUTargetOptions, name)}
     return {}
 
@@ -65,8 +70,6 @@ def link(function: Any, dispatcher: Any, *, helper: bool, **options: Any) -> Non
 def target() -> tuple[str, str]:
     """The name and the features of the CPU that Numba compiles for. In doubt, the least."""
     with suppress(Exception):
-        from numba.core.registry import cpu_target
-
         _, cpu, features = cpu_target.target_context.codegen().magic_tuple()
         return cpu, features
     return "", ""
@@ -74,9 +77,6 @@ def target() -> tuple[str, str]:
 
 @cache
 def _cache_type() -> Any:
-    from numba.core.caching import NullCache
-    from numba.core.serialize import dumps
-
     class Cache(NullCache):
         """A file has code for one CPU, or is portable: it then has code for several levels."""
 
@@ -125,8 +125,6 @@ def enable_cache(dispatcher: Any) -> None:
 def listen(kind: str, start: Callable[[], object], end: Callable[[], object] = bool) -> None:
     """Call `start` and `end` around each of the compiler's events of a kind, or else never."""
     with suppress(Exception):
-        from numba.core import event
-
         methods = {"on_start": lambda *_: start(), "on_end": lambda *_: end()}
         event.register(kind, type("Listener", (event.Listener,), methods)())
 
@@ -136,8 +134,6 @@ def signatures_used(job: Callable[[], object]) -> list[tuple[Any, tuple[Any, ...
 
     It is for a worker, whose failure costs only speed, and in which nothing is compiled yet.
     """
-    from numba.core.registry import CPUDispatcher
-
     used: dict[tuple[Any, tuple[Any, ...]], None] = {}
     running: list[Any] = []
 
@@ -167,8 +163,6 @@ def is_nopython(function: Any) -> bool:
 def starts_threads(dispatcher: Any) -> bool:
     """Whether an uncached kernel or a callee uses Numba's threads. In doubt, yes: never nest."""
     with suppress(Exception):
-        from numba.np.ufunc import parallel
-
         if (symbol := "numba_parallel_for") in inspect.getsource(parallel):
             return any(symbol in code for code in dispatcher.inspect_llvm().values())
     return True

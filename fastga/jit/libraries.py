@@ -8,14 +8,16 @@ from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+from llvmlite import binding
+lazy from numba.core.codegen import JITCodeLibrary
+lazy from numba.core.compiler import Compiler, CompileResult
+lazy from numba.core.runtime import rtsys
+
 from fastga.jit.interrupts import check_abandoned, deferred_ctrl_c
 
 
 @cache
 def _library_type(helper: bool) -> Any:
-    from llvmlite import binding
-    from numba.core.codegen import JITCodeLibrary
-
     class Library(JITCodeLibrary):
         def _optimize_functions(self, module: Any) -> None:
             """Numba would set up LLVM's passes for each mere declaration too."""
@@ -49,7 +51,6 @@ def _library_type(helper: bool) -> Any:
 def pipeline(helper: bool) -> dict[str, Any]:
     """The option that makes Numba compile into the libraries above. The fallback is its own."""
     with suppress(Exception):
-        from numba.core.compiler import Compiler
 
         class Pipeline(Compiler):
             def compile_extra(self, func: Any, *args: Any, **kwargs: Any) -> Any:
@@ -80,8 +81,6 @@ class Packed(NamedTuple):
 
 def pack(result: Any, cpus: list[str]) -> Packed:
     """Pack what Numba compiled for the first of `cpus`, with machine code for the others too."""
-    from llvmlite import binding
-
     (name, _, (machine_code, bitcode)), *rest = result._reduce()
     module = result.library._final_module
     codes = {cpus[0]: machine_code}
@@ -94,8 +93,6 @@ def pack(result: Any, cpus: list[str]) -> Packed:
 @cache
 def _machine(codegen: Any, cpu: str) -> Any:
     """LLVM's code generator, set up as Numba's own is but for the CPU."""
-    from llvmlite import binding
-
     options: dict[str, Any] = {"opt": 3}
     codegen._customize_tm_options(options)
     target = binding.Target.from_triple(binding.get_process_triple())
@@ -104,13 +101,9 @@ def _machine(codegen: Any, cpu: str) -> Any:
 
 def unpack(packed: Packed, cpus: list[str], context: Any) -> Any:
     """Load the code for the first of `cpus` that has any."""
-    from llvmlite import binding
-    from numba.core.compiler import CompileResult
-    from numba.core.runtime import rtsys
-
     code = next(packed.machine_code[cpu] for cpu in cpus if cpu in packed.machine_code)
-    lazy = hasattr(context.codegen()._library_class, "_get_module_for_linking")
-    library = packed.name, "object", (code, packed.outline if lazy else packed.bitcode)
+    links_later = hasattr(context.codegen()._library_class, "_get_module_for_linking")
+    library = packed.name, "object", (code, packed.outline if links_later else packed.bitcode)
     rtsys.initialize(context)  # all that loading needs of a costly refresh()
     result = CompileResult._rebuild(context, library, *packed.rest)
     result.library._get_module_for_linking = cache(partial(binding.parse_bitcode, packed.bitcode))

@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any
+lazy import multiprocessing
 
 import numba
 from numba.extending import overload
@@ -65,8 +66,6 @@ class _Pool:
 @cache
 def _launch_threads() -> None:
     """Start Numba's threads, and undo its side effect of fixing multiprocessing's start method."""
-    import multiprocessing
-
     chosen = multiprocessing.get_start_method(allow_none=True)
     numba.get_num_threads()
     multiprocessing.set_start_method(chosen, force=True)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from llvmlite import binding, ir
 from numba import types
 from numba.extending import intrinsic, overload
 
@@ -28,8 +29,6 @@ def four_legs(points: Any, cities: Any) -> Any:
 
 
 def _emit(builder: Any, address: Any, cities: Any) -> Any:
-    from llvmlite import ir
-
     def shuffle(left: Any, right: Any, *lanes: int) -> Any:
         return builder.shuffle_vector(left, right, ir.VectorType(ir.IntType(32), 4)(list(lanes)))
 
@@ -40,26 +39,20 @@ def _emit(builder: Any, address: Any, cities: Any) -> Any:
     even, odd = (builder.fmul(gap, gap) for gap in (builder.fsub(ac, bd), builder.fsub(bd, ce)))
     squares = builder.fadd(shuffle(even, odd, 0, 4, 2, 6), shuffle(even, odd, 1, 5, 3, 7))
     signature = ir.FunctionType(squares.type, [squares.type])
-    roots = builder.call(
-        builder.module.declare_intrinsic("llvm.sqrt.v4f64", (), signature), [squares]
-    )
+    sqrt = builder.module.declare_intrinsic("llvm.sqrt.v4f64", (), signature)
+    roots = builder.call(sqrt, [squares])
     legs = ir.ArrayType(ir.DoubleType(), 4)(ir.Undefined)
     for lane in range(4):
-        legs = builder.insert_value(
-            legs, builder.extract_element(roots, ir.IntType(32)(lane)), lane
-        )
+        root = builder.extract_element(roots, ir.IntType(32)(lane))
+        legs = builder.insert_value(legs, root, lane)
     return legs
 
 
 def _can_emit() -> bool:
     """Whether `_emit` builds valid IR, tried in a module of its own."""
     with suppress(Exception):
-        from llvmlite import binding, ir
-
-        signature = ir.FunctionType(
-            ir.VoidType(), [ir.IntType(64), ir.ArrayType(ir.IntType(32), 5)]
-        )
-        function = ir.Function(ir.Module(), signature, "trial")
+        arguments = ir.IntType(64), ir.ArrayType(ir.IntType(32), 5)
+        function = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), arguments), "trial")
         builder = ir.IRBuilder(function.append_basic_block())
         _emit(builder, *function.args)
         builder.ret_void()

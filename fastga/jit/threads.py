@@ -1,38 +1,16 @@
 """Run `nogil` kernels side by side on plain threads, which are safe to fork from and to nest."""
 
-import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Self
+
+from fastga.limits import cpu_quota
 
 
 def available_cores() -> int:
     """The number of cores that this process may run on, or its CPU quota if that is less."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return int(min(cores or 1, cpu_quota()))
-
-
-@cache
-def cpu_quota(root: str = "/") -> float:
-    """The least quota of this process's cgroup and its ancestors, in cores rounded up; or inf."""
-    quotas, listing = [math.inf], Path(root, "proc/self/cgroup")
-    lines = listing.read_text("latin-1").splitlines() if os.access(listing, os.R_OK) else []
-    for _, controllers, group in (line.split(":", 2) for line in lines):
-        if controllers and "cpu" not in controllers.split(","):
-            continue
-        # Version 1 names its controllers. A container may have its own group mounted as the top.
-        top = Path(root, "sys/fs/cgroup", "cpu" if controllers else "")
-        files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
-        for folder in (own := Path(group.lstrip("/")), *own.parents):
-            with suppress(OSError, ValueError):  # no quota is "max", -1 or no file
-                text = " ".join((top / folder / file).read_text() for file in files)
-                quota, period = map(int, text.split())
-                quotas += [math.ceil(quota / period)] if quota > 0 else []
-    return min(quotas)
+    return int(min(os.process_cpu_count() or 1, cpu_quota()))
 
 
 class Team:

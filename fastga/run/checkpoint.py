@@ -12,7 +12,7 @@ import numpy as np
 from fastga.atomic import atomic_write
 
 VERSION = 2
-State = dict[str, Any]
+type State = dict[str, Any]
 
 
 def fingerprint(parts: Iterable[object]) -> str:

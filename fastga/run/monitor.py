@@ -63,6 +63,8 @@ class Monitor:
         self._started = clock()
         if callback is not None and not callable(callback):
             raise TypeError(f"callback must be a function, not {callback!r}")
+        if checkpoint is not None and not isinstance(checkpoint, str | os.PathLike):
+            raise TypeError(f"checkpoint must be a path, not {checkpoint!r}")
         self._seed_given = seed is not None
         time_limit = math.inf if time_limit is None else time_limit
         seed = secrets.randbits(63) if seed is None else seed

@@ -2,6 +2,8 @@
 
 import warnings
 
+lazy from tqdm.auto import tqdm
+
 from fastga.text import one_line
 
 
@@ -9,9 +11,7 @@ class ProgressBar:
     def __init__(self) -> None:
         with warnings.catch_warnings():  # a notebook without widgets gets the text bar, which works
             warnings.filterwarnings("ignore", "IProgress not found")
-            from tqdm.auto import tqdm  # slow to import, and most runs show no bar
-
-        self._bar = tqdm(total=1.0, leave=False, miniters=0, bar_format="{elapsed} {desc}")
+            self._bar = tqdm(total=1.0, leave=False, miniters=0, bar_format="{elapsed} {desc}")
         if min(self._bar.ncols or 1, self._bar.nrows or 1) < 0:  # a terminal that states no size
             self._bar.ncols, self._bar.nrows = 80, 24
             self._bar.refresh()

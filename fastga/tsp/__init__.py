@@ -1,5 +1,5 @@
 """The TSP solvers."""
 
-from fastga.tsp.warm import warmup
+lazy from fastga.tsp.warm import warmup
 
 __all__ = ["warmup"]

@@ -6,6 +6,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
+from itertools import batched
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any
@@ -21,12 +22,13 @@ from fastga.tsp.inputs import as_problem
 from fastga.tsp.method import choose_method
 from fastga.tsp.result import Result
 from fastga.tsp.solve import as_request, solve
+lazy from fastga.tsp.classic import check_classic
 
 ROUTE_OPTIONS = ("metric", "closed", "start", "end", "fixed_edges")
 CLASSIC_OPTIONS = "crossover", "mutation", "crossover_rate", "backend", "population", "generations"
 MOST_JOBS = 256  # sent to an executor; each holds several problems if there are more
 
-Outcome = Result | BaseException
+type Outcome = Result | BaseException
 
 
 def solve_many(
@@ -90,8 +92,6 @@ def check_options(options: Mapping[str, Any]) -> None:
     if choose_method(options) == "eax":
         as_request(options.get("population"), options.get("generations"))
     else:
-        from fastga.tsp.classic import check_classic
-
         check_classic(monitor, **{name: options.get(name) for name in CLASSIC_OPTIONS})
 
 
@@ -143,7 +143,7 @@ def solve_each(
 
     def solve_remotely(executor: Executor, marker: str | None) -> None:
         size = 1 + len(items) // MOST_JOBS
-        groups = [dict(items[first : first + size]) for first in range(0, len(items), size)]
+        groups = [dict(group) for group in batched(items, size, strict=False)]
         jobs = [(group, options, marker, _read_all(checkpoint, group)) for group in groups]
         for job, answer in run_remotely(executor, _work, jobs, monitor.stopped, keep_going=True):
             failed = isinstance(answer, Exception)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from fastga.problem import Problem
 from fastga.run.checkpoint import State
 from fastga.tsp.budget import Progress, Request
 from fastga.tsp.engine.arrays import Ints
@@ -14,6 +15,11 @@ from fastga.tsp.phases import Phase, Plan, Regions
 PHASE = "phase."  # before each key of the phase's own state
 
 
+def identity(problem: Problem, request: Request, initial: Ints | None) -> tuple[object, ...]:
+    """What a resumed call must share with the first."""
+    return "eax", *problem.identity, initial, request.population, request.local_only
+
+
 class Checkpoint:
     """If there is a file to resume, `costs` and `position` say where its search stood."""
 
@@ -22,11 +28,9 @@ class Checkpoint:
         self.costs: Costs | None = None
         self.position: Position | None = None
         self._phase_state: State = {}
-        identity = "eax", *best.problem.identity, initial, request.population, request.local_only
-        if (state := best.monitor.resume(identity)) is not None:
-            self._load(
-                _from_version_1(state) if state["fastga_checkpoint"] == 1 else state, request
-            )
+        if (state := best.monitor.resume(identity(best.problem, request, initial))) is not None:
+            state = _from_version_1(state) if state["fastga_checkpoint"] == 1 else state
+            self._load(state, request)
 
     def follow(self, formulation: Formulation, position: Position, phase: Phase) -> None:
         """Save this phase from now on. If it is the one in the file, restore it first."""

@@ -17,7 +17,7 @@ from fastga.ops.distances import distance_matrix
 from fastga.ops.lengths import matrix_lengths, points_lengths
 from fastga.problem import Problem
 from fastga.run import Monitor
-from fastga.tsp.classic_chains import Layout, repair, straighten
+from fastga.tsp.repair import Layout, repair, straighten
 
 POPULATION = 40
 GENERATIONS = 2000  # unless there is a time limit

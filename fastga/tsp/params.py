@@ -57,7 +57,7 @@ COOLING_SHARES: Final = {30: 0.62, 120: 0.42}  # by members: slow cooling agains
 # Large tours (large, million)
 
 ROUND_GROWTH: Final = 4  # in time, from one round to the next: a good tour early against the last
-# At least, on a small tour and a large one: the first good tour against time for the last round.
+# The fewest, on a small tour and a large one: an early good tour against time for the last round.
 FIRST_ROUND_MEMBERS: Final = 250, 8
 FIRST_ROUND_SHARE: Final = 1 / 6  # of the default population, with no limit: likewise
 WHOLE_MEMBERS: Final = 24  # from here, no regions: far-reaching changes against twice the time
@@ -68,7 +68,7 @@ GROUPED_POINTS: Final = 8000  # from here, members get a long-edge subproblem: c
 CELL_NODES: Final = 6500, 26_000  # least and most: staying in cache against fixed borders
 CELL_MEMBERS: Final = 75  # with time for more members, cells grow in proportion instead
 WHOLE_CELLS: Final = 4  # so few regions would all overlap, and could not run side by side
-# By members: free borders against work done twice.
+# Edges of overlap, by members: free borders against work done twice.
 MARGINS: Final = {25: 2, 50: 3, 200: 4, math.inf: 6}
 WAVE_REGIONS: Final = 64  # at most: workers kept busy against memory and lost work
 WAVE_SHARE: Final = 1 / 6  # of all regions, if that is more: passes over the tour against the same
@@ -78,19 +78,19 @@ FEWEST_REGION_NODES: Final = 16  # a smaller region has too little to gain for a
 
 CANDIDATES: Final = 10  # for each node: missing edges against set-up and every search step
 DIRECTIONAL_CANDIDATES: Final = 4  # of those, at most: links between clusters against near edges
-# In a matrix, with which a node needs no more: links against passes over its row.
+# The directions that a node of a matrix needs: links against passes over its row.
 DIRECTIONS: Final = 3
 OCTANT_LEAVES: Final = 24  # to read for one octant: the true nearest against time on rings
 LEAF_POINTS: Final = 12  # in the k-d tree: points read against branches visited
-# Of the nodes may end a path: finding the ends against their last candidate.
+# The share of the nodes that may end a path: finding the ends against their last candidate.
 DUMMY_SHARE: Final = 0.05
 GEOMETRIC_OVERLAP: Final = 3.0  # two neighbours share five candidates in a plane, and one at random
-# Of the nodes are no one's candidate: better ranks against an assignment's time.
+# The share of the nodes that are no one's candidate: better ranks against an assignment's time.
 HUB_SHARE: Final = 0.2
 ASCENT_DAMPING: Final = 0.5  # of each step in node penalties: speed against oscillation
 FULL_ASCENT: Final = 200, 1.0  # passes and weight without geometry: better ranks against set-up
 PART_ASCENT: Final = 6, 0.7  # in a plane, where full penalties favour small subtours
-# At least: resolution of small costs against clipping huge ones.
+# The fewest units in a typical edge: resolution of small costs against clipping huge ones.
 TYPICAL_EDGE_UNITS: Final = 2.0**20
 
 # Local search (budgets)
@@ -127,9 +127,7 @@ PATIENCE: Final = 6  # generations with no better tour end a run: a late gain ag
 MEMBERS_PER_PATIENCE: Final = 12  # or one for every so many members, if that is more
 JOIN_REACH: Final = 30, 100  # nodes tried beside a cut, in each stage: a cheap join against time
 RESERVE: Final = 32  # members kept from before the second stage: lost edges against memory
-RESERVE_MATES: Final = (
-    3  # of those, for the elite in each step: likewise, against one thread's time
-)
+RESERVE_MATES: Final = 3  # of those, for the elite in each step: lost edges against time
 BLOCKS: Final = 6  # children from blocks, for each parent: gain against time
 # Tabu moves with no better block, at random and for a split child: fewer subtours against time.
 BLOCK_PATIENCE: Final = 20, 8
@@ -140,7 +138,7 @@ FREQUENCY_SLOTS: Final = 16  # edges counted at a node: exact entropy against me
 
 SLIGHT_ASYMMETRY: Final = 0.1  # of a short edge: a quick symmetric start against a misleading one
 SYMMETRISED_CITIES: Final = 50  # with fewer, the directed search alone is as fast
-# For each entry: with less, the second matrix takes too much of it.
+# Of a limit, for each entry: with less, making the second matrix takes too much of it.
 SYMMETRISED_SECONDS: Final = 1e-7
 AUCTION_PRECISION: Final = 0.05  # of a small step in cost, over all rows: optimality against rounds
 AUCTION_STEP: Final = 8  # between two epsilons: fewer rounds against longer ones
@@ -159,7 +157,7 @@ ARCS: Final = 0.5  # children from arcs, for each member of the population: exce
 LONGEST_ARC: Final = 60  # edges: the reach of one child against its time
 SLOW_POPULATION: Final = 64  # from here, cooling takes twice the generations: excess against time
 SLOW_COOLING_SHARE: Final = 0.8  # of a timed run: giant cycles make the second stage short
-# Misses against time on hard costs.
+# The sizes of successive populations on hard costs: misses against time.
 CONFIRMING_POPULATIONS: Final = (32, 64, 128, 256), (32, 64, 192)
 CONFIRMING_NODES: Final = 2500  # above this, the second of those lists
 

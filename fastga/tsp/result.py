@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fastga.problem import Problem
 from fastga.run import History
+lazy from fastga import plot
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,8 +58,6 @@ class Result:
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the tour, or the convergence if the cities have no places. Returns the Axes."""
-        from fastga import plot
-
         return plot.result(self, ax)
 
     def __repr__(self) -> str:

@@ -23,6 +23,9 @@ from fastga.tsp.params import EXACT_STOPS
 from fastga.tsp.reduction import orient
 from fastga.tsp.result import Result
 from fastga.tsp.search import search
+lazy from fastga.tsp.bounds.bounding import search_and_bound
+lazy from fastga.tsp.classic import solve_classic
+lazy from fastga.tsp.lazy.search import search_lazily
 
 MAX_POPULATION = 100_000
 
@@ -116,25 +119,17 @@ def solve(
             helped = monitor.threads > 1 and len(problem) > EXACT_STOPS
             with compiling_ahead("fastga.tsp.warm:smallest_search") if helped else nullcontext():
                 return _search(problem, monitor, request, initial, executor)
-        from fastga.tsp.classic import solve_classic
-
         sizes: dict[str, Any] = {"population": population, "generations": generations}
         tour = solve_classic(problem, monitor, initial, **operators, **sizes)
         return orient(problem, tour) if problem.closed else tour
 
-    if bounded:
-        from fastga.tsp.bounds.bounding import search_and_bound
     with monitor:
         tour = search_and_bound(problem, monitor, find, prove) if bounded else find(problem)
     return conclude(problem, tour, monitor, method)
 
 
 def _search(problem: Problem, *arguments: Any) -> np.ndarray:
-    if not problem.costs.lazy:
-        return search(problem, *arguments)
-    from fastga.tsp.lazy.search import search_lazily
-
-    return search_lazily(problem, *arguments)
+    return (search_lazily if problem.costs.lazy else search)(problem, *arguments)
 
 
 def as_request(population: int | None, generations: int | None) -> Request:

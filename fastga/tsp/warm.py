@@ -5,6 +5,7 @@ import numpy as np
 from fastga.ops.distances import distance_matrix
 from fastga.tsp.params import CELL_NODES, EXACT_STOPS, WHOLE_CELLS
 from fastga.tsp.solve import improve, solve
+lazy from fastga.tsp.classic import MAX_TABULATED
 
 
 def warmup() -> None:
@@ -43,7 +44,5 @@ def matrices() -> None:
 
 
 def classic() -> None:
-    from fastga.tsp.classic import MAX_TABULATED
-
     solve(_cities(MAX_TABULATED + 1), method="classic", population=4, generations=1)
     solve(_cities(20), method="classic", population=4, generations=1, fixed_edges=[(1, 2)])

@@ -32,7 +32,8 @@ REPORT = "from fastga.caller import bump; print(bump(1), len(bump.stats.cache_hi
 def copy_package(folder):
     source, package = Path(fastga.__file__).parent, folder / "fastga"
     shutil.copytree(source / "jit", package / "jit")
-    shutil.copy(source / "atomic.py", package)
+    for module in ("atomic.py", "limits.py"):
+        shutil.copy(source / module, package)
     (package / "__init__.py").touch()
     (package / "callee.py").write_text(CALLEE.format(1))
     (package / "caller.py").write_text(CALLER)

@@ -1,14 +1,24 @@
-"""A container's CPU quota, read from a copy of the files that Linux would show."""
+"""A container's CPU quota and memory limit, read from a copy of the files that Linux would show."""
 
 import math
+import sys
 
 import numba
 import pytest
 
+from fastga import limits
 from fastga.jit import parallel, threads
 from fastga.run import Monitor
 
 V1 = "5:cpuset:/other\n4:cpu,cpuacct:/docker/abc\n0::/\n"
+
+
+def system(root, groups, files):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in (files | ({"proc/self/cgroup": groups} if groups else {})).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    return str(root)
 
 
 def version_1(folder, quota):
@@ -30,11 +40,21 @@ def version_1(folder, quota):
     ],
 )
 def test_the_quota_is_found(tmp_path, groups, files, cores):
-    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
-    for name, text in (files | ({"proc/self/cgroup": groups} if groups else {})).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    assert threads.cpu_quota(str(tmp_path)) == cores
+    assert limits.cpu_quota(system(tmp_path, groups, files)) == cores
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not tell its memory")
+@pytest.mark.parametrize(
+    ("groups", "files"),
+    [
+        ("0::/\n", {"memory.max": "5000\n"}),
+        ("0::/job/step\n", {"job/step/memory.max": "max\n", "job/memory.max": "5000\n"}),
+        ("3:memory:/docker/abc\n", {"memory/memory.limit_in_bytes": "5000\n"}),
+        ("3:memory:/job\n", {"memory/job/memory.limit_in_bytes": "5000\n"}),
+    ],
+)
+def test_the_memory_limit_is_found(tmp_path, groups, files):
+    assert limits.machine_memory(system(tmp_path, groups, files)) == 5000
 
 
 @pytest.mark.filterwarnings("ignore::numba.NumbaPerformanceWarning")

@@ -42,6 +42,7 @@ def die_on_four_cities(status):
         os._exit(1)
 
 
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded:DeprecationWarning")
 def test_a_worker_that_dies_leaves_the_earlier_results():
     matrices = [GOOD, np.ones((4, 4)), GOOD]
     pool = ProcessPoolExecutor(1, get_context("fork"))

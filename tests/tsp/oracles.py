@@ -2,8 +2,11 @@
 
 import itertools
 import math
+import os
+from pathlib import Path
 
 import numpy as np
+import pytest
 from scipy.optimize import LinearConstraint, milp
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
@@ -97,3 +100,11 @@ def assert_is_tour(graph, order):
     assert sorted(order) == list(range(len(graph.mate)))
     fixed = {(a, int(b)) for a, b in enumerate(graph.mate) if a < b != NONE}
     assert fixed <= edges_of(order)
+
+
+def public_file(name):
+    """The file in the first folder of FASTGA_DATA that has it."""
+    for folder in filter(None, os.environ.get("FASTGA_DATA", "").split(os.pathsep)):
+        if (path := Path(folder, name)).exists():
+            return path
+    pytest.skip(f"{name} is not in FASTGA_DATA")

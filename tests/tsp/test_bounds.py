@@ -25,7 +25,7 @@ from fastga.tsp.bounds.proof import Proof
 from fastga.tsp.exact import optimal_tour
 from fastga.tsp.incumbent import Incumbent
 from fastga.tsp.reduction import find_stops, obeys
-from tests.tsp.oracles import brute_force, by_milp, route_along
+from tests.tsp.oracles import brute_force, by_milp, public_file, route_along
 
 
 def prove_from(problem, tour):
@@ -216,8 +216,9 @@ def test_catalogued_optima_are_reached_from_a_descent(name, instances):
     assert_proves(problem, start, datasets.best_length(name))
 
 
-def test_no_catalogued_optimum_is_below_its_bound(instances):
+def test_no_catalogued_optimum_is_below_its_bound():
     """`benchmarks.bounds` checks the larger ones that it is given."""
+    instances = public_file("berlin52.tsp").parent
     with (instances / "catalog.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if int(row["cities"]) <= 700]
     for row in filter(lambda row: row["best_length"], rows):

@@ -185,3 +185,8 @@ def test_wrong_files_are_refused_and_left_alone(tmp_path, spoil, options, messag
     with pytest.raises(ValueError, match=message):
         fastga.solve(scatter(60), checkpoint=path, **options)
     assert path.read_bytes() == data
+
+
+def test_a_checkpoint_must_be_a_path():
+    with pytest.raises(TypeError, match="checkpoint must be a path, not True"):
+        fastga.solve([(0, 0), (1, 1)], checkpoint=True)

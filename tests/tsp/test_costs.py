@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 import fastga
-from tests.tsp.oracles import brute_force, euclidean_matrix, length_of
+from tests.tsp.oracles import brute_force, euclidean_matrix, length_of, public_file
 
 POINTS = np.random.default_rng(0).random((90, 2))
 
@@ -150,8 +150,8 @@ def test_public_instances_reach_their_optimum(instances, name):
     assert fastga.solve(fastga.datasets.load(name), seed=1, target=best).length == best
 
 
-def test_road_matrix(instances):
-    matrix = np.loadtxt(instances / "moscow100-road.txt")
+def test_road_matrix():
+    matrix = np.loadtxt(public_file("moscow100-road.txt"))
     assert fastga.solve(matrix=matrix, seed=0, target=30_449).length <= 30_449
 
 

@@ -20,7 +20,7 @@ from fastga.tsp.bounds.cuts import (
 )
 from fastga.tsp.bounds.lp import UNIT, Relaxation
 from fastga.tsp.bounds.model import Goal
-from fastga.tsp.bounds.network import ZERO
+from fastga.tsp.bounds.network import EPSILON
 from fastga.tsp.bounds.separation import pooled
 from fastga.tsp.bounds.subproblem import Node, Setting, Subproblem
 from fastga.tsp.engine.arrays import Longs
@@ -48,9 +48,8 @@ class Tree:
 
     @property
     def bound(self) -> int:
-        return min(
-            self.setting.goal.cutoff, self._abandoned, *(entry[0] for entry in self._open[:1])
-        )
+        closed = min(self.setting.goal.cutoff, self._abandoned)
+        return min(closed, self._open[0][0]) if self._open else closed
 
     def step(
         self, team: Team, report: Callable[[int], object], offer: Callable[[Longs], Goal]
@@ -108,9 +107,9 @@ def _solve(setting: Setting, node: Node, number: int, report: Callable[[int], ob
 
 def _choose_set(lp: Relaxation, cutoff: int) -> Cuts:
     """Strong branching, among the edges and the cuts' sets that are crossed about three times."""
-    fractional = (np.abs(lp.x - 0.5) <= 0.5 - ZERO).nonzero()[0]
+    fractional = (np.abs(lp.x - 0.5) <= 0.5 - EPSILON).nonzero()[0]
     x, cost = lp.x[fractional], lp.edges.cost[fractional]
-    promise = (np.minimum(x, 1 - x)) * (cost - cost.min() + cost.std() + 1)
+    promise = np.minimum(x, 1 - x) * (cost - cost.min() + cost.std() + 1)
     ends = lp.edges.ends[fractional[np.argsort(-promise, kind="stable")[: params.TRIAL_EDGES]]]
     pairs = single_sets(2 * np.arange(len(ends) + 1), ends.ravel().astype(np.int32))
 
@@ -123,5 +122,5 @@ def _choose_set(lp: Relaxation, cutoff: int) -> Cuts:
     )
 
     value = lp.value
-    gains = (lp.try_branches(trials) - value).clip(ZERO * UNIT, max(cutoff - value, UNIT))
+    gains = (lp.try_branches(trials) - value).clip(EPSILON * UNIT, max(cutoff - value, UNIT))
     return trials.take(np.argmax(gains.min(axis=1) ** 2 * gains.max(axis=1), keepdims=True))

@@ -15,7 +15,7 @@ from fastga.tsp.bounds.cuts import (
     new_writer,
     write_set,
 )
-from fastga.tsp.bounds.network import NOUGHT, ZERO, Flow, Network, cut_below, new_flow
+from fastga.tsp.bounds.network import EPSILON, NOUGHT, Flow, Network, cut_below, new_flow
 from fastga.tsp.bounds.params import LEAST_VIOLATION
 from fastga.tsp.bounds.shrinking import Shrunk, shrink
 from fastga.tsp.bounds.teeth import Comb, add_teeth, drop_tooth, measure, new_comb, tighten
@@ -38,7 +38,7 @@ def find_combs(
         coarse = Shrunk(shrunk.network, same, same)
         if attempt:
             merges = rng.random(m) < rng.uniform(*params.MERGED_SHARES)
-            needed = np.where(merges, rng.uniform(params.LIGHTEST_MERGED, 1 - ZERO, m), np.inf)
+            needed = np.where(merges, rng.uniform(params.LIGHTEST_MERGED, 1 - EPSILON, m), np.inf)
             coarse = shrink(shrunk.network, needed)
         handles = _handles(coarse, rng, stopped)
         parts.append(handles._replace(nodes=shrunk.leader[handles.nodes].astype(np.int32)))
@@ -148,7 +148,7 @@ def _write(
             for arc in range(support.first[v], support.first[v + 1]):
                 w = group[support.head[arc]]
                 across = comb.tooth[w] == t and comb.side[w] != comb.side[group[v]]
-                if across and support.weight[arc] > 1 - ZERO:  # as good a tooth, and sparser
+                if across and support.weight[arc] > 1 - EPSILON:  # as good a tooth, and sparser
                     members[0], members[1], size, after[v] = v, support.head[arc], 2, -1
             v = after[v]
         write_set(writer, members, size)

@@ -69,9 +69,9 @@ def _gather(bounds: Longs, chosen: Longs) -> tuple[Longs, Longs]:
     return packed, (starts - packed[:-1]).repeat(sizes) + np.arange(packed[-1])
 
 
-def single_sets(bounds: Longs, nodes: Ints, rhs: int = SUBTOUR) -> Cuts:
+def single_sets(bounds: Longs, nodes: Ints) -> Cuts:
     k = len(bounds) - 1
-    return Cuts(np.full(k, rhs), np.arange(k + 1), bounds, nodes, np.zeros(k, np.bool_))
+    return Cuts(np.full(k, SUBTOUR), np.arange(k + 1), bounds, nodes, np.zeros(k, np.bool_))
 
 
 NO_CUTS = single_sets(np.zeros(1, np.int64), np.empty(0, np.int32))

@@ -11,7 +11,7 @@ from fastga.tsp.bounds import params
 from fastga.tsp.bounds.cuts import NO_CUTS, Cuts, join, label_set, lengths
 from fastga.tsp.bounds.duals import Duals, checked_duals, exact_sum
 from fastga.tsp.bounds.model import TOUR_BITS, Edges
-from fastga.tsp.bounds.network import ZERO, Network, new_network
+from fastga.tsp.bounds.network import EPSILON, Network, new_network
 from fastga.tsp.engine.arrays import Flags, Floats, Ints, Longs
 
 UNIT = 2.0 ** (TOUR_BITS - 20)  # of the model's costs in one of the LP's, whose tolerance is 1e-7
@@ -22,7 +22,6 @@ OPTIONS: dict[str, Any] = {
     "simplex_scale_strategy": 0,  # all coefficients are small whole numbers
     "simplex_dual_edge_weight_strategy": 1,  # Devex: steepest edge starts afresh after each change
 }
-NO_ITERATION_LIMIT = 2**31 - 1
 Status = highspy.HighsModelStatus
 
 
@@ -127,11 +126,8 @@ class Relaxation:
         if not len(rows := dropped.nonzero()[0]):
             return NO_CUTS
         self._highs.deleteRows(len(rows), (rows + self.n).astype(np.int32))
-        gone, self.cuts, self._idle = (
-            self.cuts.take(rows),
-            self.cuts.where(~dropped),
-            self._idle[~dropped],
-        )
+        gone = self.cuts.take(rows)
+        self.cuts, self._idle = self.cuts.where(~dropped), self._idle[~dropped]
         return gone
 
     def solve(self) -> bool:
@@ -173,7 +169,7 @@ class Relaxation:
         return checked_duals(self.base, offsets, cuts, values)
 
     def support(self) -> Network:
-        used = self.x > ZERO
+        used = self.x > EPSILON
         return new_network(self.n, self.edges.ends[used], self.x[used])
 
     def try_branches(self, sets: Cuts) -> Floats:

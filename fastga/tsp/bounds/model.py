@@ -24,7 +24,7 @@ USELESS = 2 ** (TOUR_BITS + 1)
 """Costs are clipped to this. No route with such an edge is shorter than the model's own."""
 
 
-class Tariff(NamedTuple):
+class Instance(NamedTuple):
     """What kernels need for the cost of any edge."""
 
     city: Longs
@@ -66,36 +66,36 @@ class Edges(NamedTuple):
 
 
 @inline
-def scaled(tariff: Tariff, value: float) -> int:
+def scaled(instance: Instance, value: float) -> int:
     """The scale is a power of two, so the product is exact."""
-    return int(np.floor(min(value * tariff.scale, USELESS)))
+    return int(np.floor(min(value * instance.scale, USELESS)))
 
 
 @helper
-def cost(tariff: Tariff, a: int, b: int) -> int:
-    i, j = tariff.city[a], tariff.city[b]
-    if tariff.directed:
+def cost(instance: Instance, a: int, b: int) -> int:
+    i, j = instance.city[a], instance.city[b]
+    if instance.directed:
         if (i < 0) == (j < 0):
             return USELESS
         i, j = max(i, j), ~min(i, j)
-    if i == j or max(i, j) == tariff.cities:
+    if i == j or max(i, j) == instance.cities:
         return 0
-    if len(tariff.matrix):
-        return scaled(tariff, tariff.matrix[i, j])
-    return scaled(tariff, distance(tariff.points, i, j, tariff.norm, tariff.rounding))
+    if len(instance.matrix):
+        return scaled(instance, instance.matrix[i, j])
+    return scaled(instance, distance(instance.points, i, j, instance.norm, instance.rounding))
 
 
 @inline
-def least_cost(tariff: Tariff, space: Space, dx: float, dy: float, dz: float) -> int:
+def least_cost(instance: Instance, space: Space, dx: float, dy: float, dz: float) -> int:
     """Of an edge whose ends are at least so far apart on each axis."""
     apart = embedded_distance(space.norm, 1.0, dx, dy, dz)
-    return scaled(tariff, max(0.0, apart * space.factor - space.slack))
+    return scaled(instance, max(0.0, apart * space.factor - space.slack))
 
 
 @kernel
-def _fill_costs(tariff: Tariff, ends: Longs, costs: Longs) -> None:
+def _fill_costs(instance: Instance, ends: Longs, costs: Longs) -> None:
     for e in range(len(ends)):
-        costs[e] = cost(tariff, ends[e, 0], ends[e, 1])
+        costs[e] = cost(instance, ends[e, 0], ends[e, 1])
 
 
 def _size(problem: Problem, tour: Ints) -> Fraction | None:
@@ -173,7 +173,7 @@ class Model:
                 *map(int, METRICS[problem.metric]),
             )
             self.space = _space(problem.points[np.minimum(city, n - 1)], problem.metric)
-        self.tariff = Tariff(city, n, not problem.symmetric, float(self.units.scale), *costs)
+        self.instance = Instance(city, n, not problem.symmetric, float(self.units.scale), *costs)
 
         nodes = np.arange(self.n)
         self.tour = self.edges(np.vstack([required, np.stack([nodes, np.roll(nodes, 1)], 1)]))
@@ -182,7 +182,7 @@ class Model:
         self.tour.fixed[places] = True
         # A fixed edge may cost less than the metric says, as a stroke does.
         given = problem.costs.between(*problem.fixed_edges.T.copy()).astype(np.float64)
-        given = np.minimum(given, USELESS / self.tariff.scale) * self.tariff.scale
+        given = np.minimum(given, USELESS / self.instance.scale) * self.instance.scale
         self.tour.cost[places[: len(given)]] = np.floor(given)
         if not (problem.closed or has_dummy(problem)):  # from the path's end back to its start
             self.tour.cost[places[len(given)]] = 0
@@ -201,13 +201,13 @@ class Model:
         keys = np.sort(self._keys(ends))
         ends = np.stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], self.n), 1)
         edges = Edges(ends, np.empty(len(ends), np.int64), np.zeros(len(ends), np.bool_))
-        _fill_costs(self.tariff, ends, edges.cost)
+        _fill_costs(self.instance, ends, edges.cost)
         return edges
 
     def to_tour(self, cycle: Longs) -> Ints:
         """The route for an order of the nodes that begins with node 0."""
-        city = self.tariff.city[cycle]
-        if self.tariff.directed:
+        city = self.instance.city[cycle]
+        if self.instance.directed:
             city = city[1::2] if cycle[1] == 1 else city[:0:-2]
         return orient(self.problem, self._places(city).argsort(kind="stable").astype(np.int32))
 

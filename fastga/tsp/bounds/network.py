@@ -7,7 +7,7 @@ import numpy as np
 from fastga.jit import helper, kernel
 from fastga.tsp.engine.arrays import Flags, Floats, Longs
 
-ZERO = 1e-6  # an LP's value that is this near to a number counts as that number
+EPSILON = 1e-6  # an LP's value that is this near to a number counts as that number
 NOUGHT: Any = np.int64(0)  # a literal 0 would make Numba compile a helper for that value too
 
 
@@ -73,7 +73,7 @@ def cut_below(network: Network, flow: Flow, source: int, limit: float) -> int:
         while done < size and sink < 0:
             for arc in range(network.first[reached[done]], network.first[reached[done] + 1]):
                 v = head[arc]
-                if via[v] < 0 and room[arc] > ZERO:
+                if via[v] < 0 and room[arc] > EPSILON:
                     reached[size], via[v] = v, arc
                     size += 1
                     sink = v if flow.is_sink[v] else sink

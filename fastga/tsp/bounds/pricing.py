@@ -14,7 +14,7 @@ import numpy as np
 from fastga.jit import helper, inline, kernel
 from fastga.tsp.bounds.cuts import Cuts, lengths
 from fastga.tsp.bounds.duals import Duals, exact_sum
-from fastga.tsp.bounds.model import USELESS, Model, Space, Tariff, cost, least_cost
+from fastga.tsp.bounds.model import USELESS, Instance, Model, Space, cost, least_cost
 from fastga.tsp.bounds.network import NOUGHT, Network
 from fastga.tsp.bounds.params import PRICING_STEP
 from fastga.tsp.engine.arrays import Floats, Longs, insert
@@ -23,7 +23,7 @@ NO_PRIZE = -(2**62)
 NO_LIMIT = 2**62  # above every reduced cost
 
 
-class Sweep(NamedTuple):
+class Workspace(NamedTuple):
     """Branch b has the children 2b and 2b + 1. Node v is the leaf len(prize) // 2 + v."""
 
     prize: Longs
@@ -71,18 +71,18 @@ class Pricer:
     ) -> Offers | None:
         """Each node's `count` cheapest unlisted edges below `limit`; None if stopped first."""
         assert count >= 2  # which `saving` needs
-        model, (cuts, sweep) = self.model, self._sweep(duals)
+        model, (cuts, work) = self.model, self._workspace(duals)
         offers = Offers(np.zeros((model.n, count), np.int64), np.full((model.n, count), limit))
-        flat = len(model.space.points) == 0 or model.tariff.points.shape[1] > 3
+        flat = len(model.space.points) == 0 or model.instance.points.shape[1] > 3
         step = 1 + PRICING_STEP // (model.n if flat else min(model.n, 1000))
         for first in range(0, model.n, step):
             if first and stopped():
                 return None
             end = min(first + step, model.n)
-            _price(model.tariff, model.space, listed, cuts, sweep, first, end, offers)
+            _price(model.instance, model.space, listed, cuts, work, first, end, offers)
         return offers
 
-    def _sweep(self, duals: Duals) -> tuple[Cuts, Sweep]:
+    def _workspace(self, duals: Duals) -> tuple[Cuts, Workspace]:
         n, cuts, values = self.model.n, duals.cuts, duals.cuts.for_sets(duals.values)
         owner = np.arange(len(values)).repeat(lengths(cuts.bounds))
         keys = np.sort(owner * (n + 1) + cuts.nodes)
@@ -97,8 +97,8 @@ class Pricer:
         prize = np.full(2 * self._leaves, NO_PRIZE)
         prize[self._leaves : self._leaves + n] = own
         space = np.full(n, -1), np.empty(128, np.int64)
-        sweep = Sweep(prize, self._boxes, own, first, sets[order], amounts[order], *space)
-        return cuts._replace(nodes=nodes.astype(np.int32)), sweep
+        work = Workspace(prize, self._boxes, own, first, sets[order], amounts[order], *space)
+        return cuts._replace(nodes=nodes.astype(np.int32)), work
 
 
 @helper
@@ -111,25 +111,25 @@ def _refresh(prize: Longs, low: int, high: int) -> None:
 
 
 @helper
-def _arrive(cuts: Cuts, sweep: Sweep, a: int) -> None:
+def _arrive(cuts: Cuts, work: Workspace, a: int) -> None:
     """Change the prizes from those for node a - 1 to those for a."""
-    leaves = len(sweep.prize) // 2
+    leaves = len(work.prize) // 2
     if a == 0:
-        _refresh(sweep.prize, leaves, 2 * leaves - 1)
-    for k in range(sweep.first[a], sweep.first[a + 1]):
-        run, end = cuts.bounds[sweep.sets[k]], cuts.bounds[sweep.sets[k] + 1]
+        _refresh(work.prize, leaves, 2 * leaves - 1)
+    for k in range(work.first[a], work.first[a + 1]):
+        run, end = cuts.bounds[work.sets[k]], cuts.bounds[work.sets[k] + 1]
         for i in range(run, end):
-            sweep.prize[leaves + cuts.nodes[i]] += sweep.amounts[k]
-            if len(sweep.boxes) and (i + 1 == end or cuts.nodes[i + 1] != cuts.nodes[i] + 1):
-                _refresh(sweep.prize, leaves + cuts.nodes[run], leaves + cuts.nodes[i])
+            work.prize[leaves + cuts.nodes[i]] += work.amounts[k]
+            if len(work.boxes) and (i + 1 == end or cuts.nodes[i + 1] != cuts.nodes[i] + 1):
+                _refresh(work.prize, leaves + cuts.nodes[run], leaves + cuts.nodes[i])
                 run = i + 1
 
 
 @inline
-def _offer(tariff: Tariff, sweep: Sweep, a: int, b: int, offers: Offers) -> None:
-    price = USELESS if sweep.known[b] == a else cost(tariff, a, b)
+def _offer(instance: Instance, work: Workspace, a: int, b: int, offers: Offers) -> None:
+    price = USELESS if work.known[b] == a else cost(instance, a, b)
     if price < USELESS:
-        reduced = price - sweep.own[a] - sweep.prize[len(sweep.prize) // 2 + b]
+        reduced = price - work.own[a] - work.prize[len(work.prize) // 2 + b]
         if reduced < offers.reduced[a, -1]:
             insert(offers.nodes[a], offers.reduced[a], offers.nodes.shape[1], b, reduced)
 
@@ -141,9 +141,9 @@ def _apart(space: Space, boxes: Floats, branch: int, a: int, axis: int) -> float
 
 
 @helper
-def _climb(tariff: Tariff, space: Space, sweep: Sweep, a: int, offers: Offers) -> None:
+def _climb(instance: Instance, space: Space, work: Workspace, a: int, offers: Offers) -> None:
     """Search the tree outwards from a's leaf, so that the nearest edges rule out the others."""
-    leaves, boxes, stack, depth = len(sweep.prize) // 2, sweep.boxes, sweep.stack, 0
+    leaves, boxes, stack, depth = len(work.prize) // 2, work.boxes, work.stack, 0
     climbed, later = leaves + a, 0
     while depth > 0 or climbed > 1:
         if depth > 0:
@@ -152,12 +152,12 @@ def _climb(tariff: Tariff, space: Space, sweep: Sweep, a: int, offers: Offers) -
         else:
             branch, later, climbed = climbed ^ 1, 1 - climbed % 2, climbed >> 1
         dx, dy = _apart(space, boxes, branch, a, 0), _apart(space, boxes, branch, a, 1)
-        least = least_cost(tariff, space, dx, dy, _apart(space, boxes, branch, a, 2))
-        prize = sweep.prize[branch]
-        if prize == NO_PRIZE or least - sweep.own[a] - prize >= offers.reduced[a, -1]:
+        least = least_cost(instance, space, dx, dy, _apart(space, boxes, branch, a, 2))
+        prize = work.prize[branch]
+        if prize == NO_PRIZE or least - work.own[a] - prize >= offers.reduced[a, -1]:
             continue
         if branch >= leaves:
-            _offer(tariff, sweep, a, branch - leaves, offers)
+            _offer(instance, work, a, branch - leaves, offers)
         else:
             stack[depth], stack[depth + 1] = 2 * branch + later, 2 * branch + 1 - later
             depth += 2
@@ -165,25 +165,25 @@ def _climb(tariff: Tariff, space: Space, sweep: Sweep, a: int, offers: Offers) -
 
 @kernel
 def _price(
-    tariff: Tariff,
+    instance: Instance,
     space: Space,
     listed: Network,
     cuts: Cuts,
-    sweep: Sweep,
+    work: Workspace,
     first: int,
     end: int,
     offers: Offers,
 ) -> None:
-    n = len(tariff.city)
+    n = len(instance.city)
     for a in range(first, end):
-        _arrive(cuts, sweep, a)
-        sweep.known[a] = a
+        _arrive(cuts, work, a)
+        work.known[a] = a
         for arc in range(listed.first[a], listed.first[a + 1]):
-            sweep.known[listed.head[arc]] = a
-        if len(sweep.boxes) and tariff.city[a] != tariff.cities:
-            _offer(tariff, sweep, a, NOUGHT, offers)  # it may be the dummy, which is in no box
-            sweep.known[0] = a
-            _climb(tariff, space, sweep, a, offers)
+            work.known[listed.head[arc]] = a
+        if len(work.boxes) and instance.city[a] != instance.cities:
+            _offer(instance, work, a, NOUGHT, offers)  # it may be the dummy, which is in no box
+            work.known[0] = a
+            _climb(instance, space, work, a, offers)
         else:  # from a onwards, so that ties do not all go to the same nodes
-            for b in range(a + 1, a + n, 1 + tariff.directed):
-                _offer(tariff, sweep, a, b if b < n else b - n, offers)
+            for b in range(a + 1, a + n, 1 + instance.directed):
+                _offer(instance, work, a, b if b < n else b - n, offers)

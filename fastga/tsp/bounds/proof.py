@@ -88,11 +88,8 @@ class Proof:
 
     def _price(self, edges: Edges, count: int, limit: int, stopped: Callable[[], bool]) -> None:
         """Report the bound of `duals`. Keep these edges, and the cheapest others at each node."""
-        began, network, duals = (
-            self.monitor.seconds,
-            new_network(self.model.n, edges.ends),
-            self.duals,
-        )
+        began, duals = self.monitor.seconds, self.duals
+        network = new_network(self.model.n, edges.ends)
         if (offers := self.pricer.cheapest(duals, network, count, limit, stopped)) is not None:
             reduced = reduced_costs(edges, network, duals)
             self.report(dual_bound(edges, reduced, duals) - offers.saving())

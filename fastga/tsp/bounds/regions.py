@@ -29,9 +29,8 @@ def partition(points: Floats, most: int, rng: np.random.Generator) -> list[Longs
         if parts == 1:
             return [np.sort(nodes)]
         directions = rng.normal(size=(3, 3)) * (np.ptp(points[nodes[::8]], axis=0) > 0)
-        along = (
-            points[nodes] @ (directions / (np.linalg.norm(directions, axis=1)[:, None] + 1e-9)).T
-        )
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True) + 1e-9
+        along = points[nodes] @ directions.T
         left = int(np.clip(round(parts * rng.uniform(0.3, 0.7)), 1, parts - 1))
         middle = len(nodes) * left // parts
         order = nodes[along[:, along.std(axis=0).argmax()].argpartition(middle)]
@@ -75,10 +74,8 @@ def improve_regions(
             return
         nodes, own, (inside, values) = regions[r], edges_of[r], parts[r]
         ends = np.where(region[edges.ends[own]] == r, local[edges.ends[own]], 0)
-        some, zeros = (
-            Edges(ends, reduced[own], edges.fixed[own]),
-            np.zeros(len(nodes) + 1, np.int64),
-        )
+        some = Edges(ends, reduced[own], edges.fixed[own])
+        zeros = np.zeros(len(nodes) + 1, np.int64)
         inside = inside._replace(nodes=local[inside.nodes].astype(np.int32))
         freed = reduced_costs(some, new_network(len(zeros), ends), Duals(zeros, inside, -values))
         first = (own < essential) | cheapest_edges(some.cost, len(nodes))

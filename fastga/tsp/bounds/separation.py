@@ -6,7 +6,7 @@ from fastga.tsp.bounds import params
 from fastga.tsp.bounds.combs import find_combs
 from fastga.tsp.bounds.cuts import AT_LEAST_FOUR, NO_CUTS, SUBTOUR, Cuts, crossings, join
 from fastga.tsp.bounds.lp import UNIT, Relaxation
-from fastga.tsp.bounds.network import ZERO, Network
+from fastga.tsp.bounds.network import EPSILON, Network
 from fastga.tsp.bounds.subtours import find_subtours
 from fastga.tsp.engine.arrays import Floats
 
@@ -47,7 +47,7 @@ class Separator:
             found.append(find_combs(support, starts, lp.in_region, self._rng, lp.stopped))
         cuts = self._best(support, join(*found))
         if len(cuts.rhs):
-            level = abs(lp.value - self._value) < ZERO * UNIT * lp.n
+            level = abs(lp.value - self._value) < EPSILON * UNIT * lp.n
             self._value, self._plateau = lp.value, (self._plateau + 1) * level
             patience = params.IDLE_SOLVES[self.combs] + self._plateau // params.PLATEAU_ROUNDS
             gone = lp.drop_idle_cuts(patience)

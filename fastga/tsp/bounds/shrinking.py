@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastga.jit import helper, kernel
-from fastga.tsp.bounds.network import ZERO, Network, new_network
+from fastga.tsp.bounds.network import EPSILON, Network, new_network
 from fastga.tsp.engine.arrays import Floats, Longs
 
 
@@ -30,10 +30,8 @@ def shrink(support: Network, needed: Floats) -> Shrunk:
     group = (leads.cumsum() - 1)[leader]
     a, b = group[support.head], group[support.head[support.twin]]
     pairs, which = np.unique((a * n + b)[a < b], return_inverse=True)
-    ends, totals = (
-        np.stack(np.divmod(pairs, n), 1),
-        np.bincount(which, support.weight[a < b]).astype(float),
-    )
+    ends = np.stack(np.divmod(pairs, n), 1)
+    totals = np.bincount(which, support.weight[a < b]).astype(float)
     return Shrunk(new_network(int(leads.sum()), ends, totals), group, leads.nonzero()[0])
 
 
@@ -59,13 +57,13 @@ def _partner(
             if v and own[v] > needed[u]:
                 needed[u] = np.inf
                 return v
-            if v and own[v] > 1 - ZERO:
+            if v and own[v] > 1 - EPSILON:
                 safe, other = False, v
                 _spread(support, leader, after, v, both, 1.0)
                 while other >= 0:
                     for onward in range(support.first[other], support.first[other + 1]):
                         w = leader[support.head[onward]]
-                        safe |= w != u and w != v and own[w] + both[w] > 1 - ZERO
+                        safe |= w != u and w != v and own[w] + both[w] > 1 - EPSILON
                     other = after[other]
                 _spread(support, leader, after, v, both, 0.0)
                 if safe:

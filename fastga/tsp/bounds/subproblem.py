@@ -10,7 +10,7 @@ from fastga.tsp.bounds.cuts import NO_CUTS, Cuts
 from fastga.tsp.bounds.duals import Duals, dual_bound, reduced_costs
 from fastga.tsp.bounds.lp import UNIT, Relaxation, Snapshot
 from fastga.tsp.bounds.model import USELESS, Goal
-from fastga.tsp.bounds.network import ZERO, Network
+from fastga.tsp.bounds.network import EPSILON, Network
 from fastga.tsp.bounds.pricing import Pricer
 from fastga.tsp.bounds.separation import Separator
 from fastga.tsp.engine.arrays import Longs
@@ -68,7 +68,7 @@ class Subproblem:
                 return
             if priced and lp.value >= tour_cost - lp.n * PRICING_NOISE:
                 return  # the LP is too coarse for these costs, and its branches would be no finer
-            whole = (np.abs(lp.x - 0.5) > 0.5 - ZERO).all()
+            whole = (np.abs(lp.x - 0.5) > 0.5 - EPSILON).all()
             gain = lp.value - values[-rounds]
             values += [lp.value] * priced
             gap = min(cutoff - lp.value, params.WIDEST_GAP * abs(lp.value))
@@ -93,8 +93,8 @@ class Subproblem:
             # Taking an edge adds its reduced cost to the bound; leaving it out subtracts that.
             if (survivors := self._survivors(duals, gap, int((reduced < gap).sum()))) is not None:
                 wanted, self.complete = survivors, True
-            lp.fix_edges((reduced <= -gap) & (lp.x > 1 - ZERO))
-            lp.drop_edges((reduced >= gap) & (lp.x < ZERO))
+            lp.fix_edges((reduced <= -gap) & (lp.x > 1 - EPSILON))
+            lp.drop_edges((reduced >= gap) & (lp.x < EPSILON))
         if len(wanted):
             lp.add_edges(pricer.model.edges(wanted), at_one=not self.separator.combs)
         return priced

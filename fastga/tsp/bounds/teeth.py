@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastga.jit import helper, inline
-from fastga.tsp.bounds.network import NOUGHT, ZERO, Network
+from fastga.tsp.bounds.network import EPSILON, NOUGHT, Network
 from fastga.tsp.engine.arrays import Floats, Longs
 
 
@@ -79,13 +79,13 @@ def _grow(network: Network, comb: Comb, arc: int, t: int, most: int, limit: floa
     """
     members, link, head = comb.listed, comb.link, network.head
     size, kept, border, least, v = 0, 0, 0.0, np.inf, head[network.twin[arc]]
-    while v >= 0 and size < most and least > 2 + ZERO:
+    while v >= 0 and size < most and least > 2 + EPSILON:
         border += comb.degree[v] - 2 * link[v]
         members[size], comb.tooth[v] = v, t
         size += 1
         for out in range(network.first[v], network.first[v + 1]):
             link[head[out]] += network.weight[out]
-        if size > 1 and border < least - ZERO:
+        if size > 1 and border < least - EPSILON:
             kept, least = size, border
         v, step = (head[arc], -np.inf) if size == 1 else (-1, np.inf)
         for i in range(size):
@@ -128,7 +128,7 @@ def add_teeth(network: Network, comb: Comb, teeth: int, most: int) -> int:
     for t in range(2, teeth + 1):
         worst = t if comb.border[t] > comb.border[worst] else worst
     if spare >= 0 and tooth[network.head[spare]] == tooth[network.head[network.twin[spare]]] == 0:
-        limit = 6 - comb.border[worst] + ZERO if teeth > 2 else np.inf
+        limit = 6 - comb.border[worst] + EPSILON if teeth > 2 else np.inf
         if _grow(network, comb, spare, teeth + 1, most, limit) < limit:
             return teeth + 1
     return drop_tooth(comb, worst, teeth)
@@ -190,7 +190,7 @@ def tighten(network: Network, comb: Comb, patience: int) -> float:
                 if not (comb.side[network.head[arc]] or comb.tooth[network.head[arc]]):
                     listed = _rate(network, comb, network.head[arc], listed, 0.0)
     while made < kept + patience:
-        best, change = -1, 1.0 + ZERO
+        best, change = -1, 1.0 + EPSILON
         for i in range(listed):
             move = comb.listed[i]
             if comb.change[move] < change and comb.state[move] == LISTED:
@@ -204,10 +204,10 @@ def tighten(network: Network, comb: Comb, patience: int) -> float:
         label = 2 * comb.target[v] + side if best & 1 else 2 * t + 1 - side
         comb.journal[2 * made], comb.journal[2 * made + 1] = v, _relabel(comb, v, label)
         made, total = made + 1, total + change
-        if total < least - 100 * ZERO:
+        if total < least - 100 * EPSILON:
             kept, least = made, total
         for arc in range(network.first[v], network.first[v + 1]):
-            listed = _rate(network, comb, network.head[arc], listed, made * ZERO / 100)
+            listed = _rate(network, comb, network.head[arc], listed, made * EPSILON / 100)
     for i in range(made - 1, kept - 1, -1):
         _relabel(comb, comb.journal[2 * i], comb.journal[2 * i + 1])
     for i in range(listed):

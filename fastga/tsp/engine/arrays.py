@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from fastga.jit import helper, inline
 from fastga.jit.random import below, draw
 
-Nodes = NDArray[np.uint32]
-Ints = Any  # int32 arrays; in a kernel, their elements are plain ints
-Longs = Any  # int64
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Node = Any  # an element of Nodes, or a loop index
-Key = Any  # names a random stream
+type Nodes = NDArray[np.uint32]
+type Ints = Any  # int32 arrays; in a kernel, their elements are plain ints
+type Longs = Any  # int64
+type Floats = NDArray[np.float64]
+type Flags = NDArray[np.bool_]
+type Node = Any  # an element of Nodes, or a loop index
+type Key = Any  # names a random stream
 
 NONE = 2**32 - 1  # no node
 

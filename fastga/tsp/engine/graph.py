@@ -57,15 +57,16 @@ def take_nodes(graph: Graph, nodes: Nodes, mate: Nodes) -> Graph:
     """The graph whose node i is nodes[i], with these fixed edges and no candidates yet."""
     points = graph.points.take(nodes, axis=0) if len(graph.points) else graph.points
     near, near_cost = new_candidates(len(nodes))
-    city, penalty = graph.city[nodes], graph.penalty[nodes]
-    fields = {
-        "city": city,
-        "penalty": penalty,
-        "mate": mate,
-        "partner": mate[:0],
-        "cheapest": False,
-    }
-    return graph._replace(points=points, near=near, near_cost=near_cost, **fields)
+    return graph._replace(
+        points=points,
+        city=graph.city[nodes],
+        penalty=graph.penalty[nodes],
+        mate=mate,
+        near=near,
+        near_cost=near_cost,
+        partner=mate[:0],
+        cheapest=False,
+    )
 
 
 def rows_of(graph: Graph) -> Ints:

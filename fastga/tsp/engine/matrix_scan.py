@@ -31,10 +31,8 @@ def side_of(graph: Graph, inward: bool) -> Side:
     side = Side(np.full(size + 1, NONE, np.uint32), np.full(size + 1, np.inf), np.zeros(size + 1))
     alike = np.flatnonzero((graph.city < 0) == inward)
     facing = np.flatnonzero((graph.city < 0) != inward) if graph.kind == DIRECTED else alike
-    side.node[rows[facing]], side.penalty[rows[facing]] = (
-        facing,
-        graph.penalty[facing] / graph.scale,
-    )
+    side.node[rows[facing]] = facing
+    side.penalty[rows[facing]] = graph.penalty[facing] / graph.scale
     side.own_penalty[rows[alike]] = graph.penalty[alike] / graph.scale
     return side
 

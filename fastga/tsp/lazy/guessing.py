@@ -18,8 +18,9 @@ from fastga.tsp.lazy.params import (
     OFFSET_QUANTILE,
 )
 from fastga.tsp.lazy.scouts import Scout
-from fastga.tsp.params import CANDIDATES, SLIGHT_ASYMMETRY
+from fastga.tsp.params import CANDIDATES
 from fastga.tsp.reduction.guesses import GuessedCosts
+from fastga.tsp.reduction.symmetry import nearly_symmetric
 
 
 class Guesser:
@@ -102,10 +103,6 @@ class Guesser:
         if self.scout.complete and not finite:
             return bool(self._two_way(*self.ledger.pairs()[:2]).mean() >= 0.5)
         cities, near = self.scout.cities[:: 1 + len(self._near) // 1000], self._near[:, :5]
-        a, b, book = cities.repeat(5), near[cities].ravel(), self.ledger.settled
-        there, back = (
-            book.find(self.ledger.keys(*pair)).reshape(-1, 5) for pair in ((a, b), (b, a))
-        )
-        with np.errstate(invalid="ignore"):
-            slight = np.abs(there - back).sum(axis=1) < SLIGHT_ASYMMETRY * np.abs(there).sum(axis=1)
-        return bool(slight.mean() >= 0.5)
+        a, b, ledger = cities.repeat(5), near[cities].ravel(), self.ledger
+        there, back = ledger.settled.find(ledger.keys(a, b)), ledger.settled.find(ledger.keys(b, a))
+        return nearly_symmetric(there.reshape(-1, 5), back.reshape(-1, 5))

@@ -11,7 +11,7 @@ from fastga.problem.lazy import ROUNDING, LazyCosts
 from fastga.tsp.engine.arrays import Floats, Ints, Longs, insert
 
 
-class Book(NamedTuple):
+class PairCosts(NamedTuple):
     """Pairs as sorted keys, origin times the number of cities plus destination, and their costs."""
 
     keys: Longs = np.empty(0, np.int64)
@@ -24,9 +24,10 @@ class Book(NamedTuple):
         at = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
         return np.where(self.keys[at] == keys, self.costs[at], np.nan)
 
-    def merged(self, other: Book) -> Book:
+    def merged(self, other: PairCosts) -> PairCosts:
         at = self.keys.searchsorted(other.keys)
-        return Book(np.insert(self.keys, at, other.keys), np.insert(self.costs, at, other.costs))
+        keys, costs = np.insert(self.keys, at, other.keys), np.insert(self.costs, at, other.costs)
+        return PairCosts(keys, costs)
 
 
 class Ledger:
@@ -40,7 +41,7 @@ class Ledger:
     def __init__(self, costs: LazyCosts, cities: Ints, team: Team) -> None:
         self.costs, self.cities, self.team = costs, cities, team
         self.symmetric = costs.symmetric
-        self.settled = self.fresh = self._reported = Book()
+        self.settled = self.fresh = self._reported = PairCosts()
 
     def __len__(self) -> int:
         return len(self.settled.keys) + len(self.fresh.keys)
@@ -63,11 +64,11 @@ class Ledger:
         costs[new] = self.costs.price(origins, destinations, self.team, stopped)
         entered = new if report else unlearnt
         if len(entered := entered[~np.isnan(costs[entered])]):
-            book = Book(keys[entered], costs[entered])
+            priced = PairCosts(keys[entered], costs[entered])
             if report:
-                self._reported = self._reported.merged(book)
+                self._reported = self._reported.merged(priced)
             else:
-                self.fresh = self.fresh.merged(book)
+                self.fresh = self.fresh.merged(priced)
         return costs[places]
 
     def learn(self, a: Ints, b: Ints, stopped: Callable[[], bool]) -> None:
@@ -81,7 +82,7 @@ class Ledger:
         """Learn pairs whose costs are already at hand."""
         keys, first = np.unique(self.keys(a, b), return_index=True)
         new = np.isnan(self.settled.find(keys)) & np.isnan(self.fresh.find(keys))
-        self.fresh = self.fresh.merged(Book(keys[new], costs[first[new]]))
+        self.fresh = self.fresh.merged(PairCosts(keys[new], costs[first[new]]))
 
     def is_settled(self, a: Ints, b: Ints) -> np.ndarray:
         costs = self.settled.find(self.keys(a, b))
@@ -90,7 +91,7 @@ class Ledger:
         return ~np.isnan(costs)
 
     def settle(self) -> None:
-        self.settled, self.fresh = self.settled.merged(self.fresh), Book()
+        self.settled, self.fresh = self.settled.merged(self.fresh), PairCosts()
 
     def pairs(self) -> tuple[Ints, Ints, Floats]:
         """The settled origins, destinations and costs, without any city's cost to itself."""

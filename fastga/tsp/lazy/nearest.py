@@ -29,7 +29,7 @@ from fastga.tsp.lazy.params import (
 )
 from fastga.tsp.params import CANDIDATES, DIRECTIONAL_CANDIDATES
 
-Rows = Callable[[Ints], Floats]  # gives a new array with the vectors of some cities
+type Rows = Callable[[Ints], Floats]  # gives a new array with the vectors of some cities
 
 _SAMPLE = 200  # rows from which principal axes are found
 _CHUNK = 500_000  # coordinates that are converted at a time
@@ -124,7 +124,7 @@ def nearest_pairs(
         lists.bias[:] = raw.worst.clip(max=2 * np.median(raw.worst))
         _compare(own, lists, team, stopped)
         lists = raw if stopped() else lists
-    _sweep(blocks, ROW_PRODUCTS, lists, team, stopped)
+    _compare_outwards(blocks, ROW_PRODUCTS, lists, team, stopped)
     found = lists.near >= 0
     return cities.repeat(count)[found.ravel()], cities[lists.near[found]]
 
@@ -137,7 +137,7 @@ def linking_pairs(
     cities, blocks = _split(rows, np.arange(len(group), dtype=np.int32), stopped)
     lists = _new_lists(LINKED_GROUPS, group := group[cities])
     _compare([(block, block) for block in blocks], lists, team, stopped)
-    _sweep(blocks, LINK_PRODUCTS, lists, team, stopped)
+    _compare_outwards(blocks, LINK_PRODUCTS, lists, team, stopped)
     a, slot = np.nonzero(lists.near >= 0)
     b = lists.near[a, slot]
     link = group[a].astype(np.int64) << 32 | group[b]
@@ -152,12 +152,12 @@ def _new_lists(count: int, group: Ints) -> Lists:
     return Lists(near, scores, worst, bias, group.astype(np.int32))
 
 
-def _sweep(
+def _compare_outwards(
     blocks: list[Block], products: float, lists: Lists, team: Team, stopped: Callable[[], bool]
 ) -> None:
     """Compare ever more distant blocks, until that changes little or a row has had its products."""
     quiet = 0
-    for pairs in _sweeps(blocks, products):
+    for pairs in _passes(blocks, products):
         changes = _compare(pairs, lists, team, stopped)
         quiet = quiet + 1 if changes < QUIET_SHARE * lists.near.size else 0
         if quiet == 3 or stopped():
@@ -185,7 +185,7 @@ def _split(rows: Rows, cities: Ints, stopped: Callable[[], bool]) -> tuple[Ints,
     return np.concatenate(order), blocks
 
 
-def _sweeps(blocks: list[Block], products: float) -> Iterator[list[tuple[Block, Block]]]:
+def _passes(blocks: list[Block], products: float) -> Iterator[list[tuple[Block, Block]]]:
     """The pairs of which one block is the other's nearest, then its second nearest, and so on."""
     if len(blocks) < 2:
         return

@@ -23,16 +23,14 @@ NEIGHBOURS: Final = 16  # priced for each city: missed edges against set-up and 
 DESCENT_NEIGHBOURS: Final = 10  # whose own neighbours are tried: recall against calls
 DESCENT_PAIRS: Final = 75  # for each city, after which no round of that starts
 END_NEIGHBOURS: Final = 8  # among the ends of long edges: the order of groups against time
-LINK_SEARCHES: Final = (
-    30  # of a whole road network, to price links between groups: gain against time
-)
+LINK_SEARCHES: Final = 30  # of a whole road network, for links between groups: gain against time
 LINKED_GROUPS: Final = 4  # for each city, in which its nearest is sought: choice against time
 GROUP_LINKS: Final = 8  # priced from one group to another: choice against candidates displaced
 BLOCK_ROWS: Final = 1600  # at most, in a matrix product: its speed against memory and latency
 BLOCK_PRODUCTS: Final = 1e9  # multiplications in one, at most
 ROW_PRODUCTS: Final = 4e7  # for each row, over all blocks: recall against time
 LINK_PRODUCTS: Final = 1e7  # likewise for links between groups, of which a tour uses few
-QUIET_SHARE: Final = 0.001  # of the neighbours change in a sweep that was not worth its time
+QUIET_SHARE: Final = 0.001  # of the neighbours change in a pass that was not worth its time
 UNCHOSEN_SHARE: Final = 0.02  # of the rows are nobody's neighbour if there are hubs
 
 # Shares of the time left that each step may take: knowledge against time to search
@@ -48,7 +46,7 @@ LEARNING_SHARE: Final = 0.25  # after a round
 EXPLORING_ROUNDS: Final = 4  # at most, before the main one: long edges known against time
 MENDING_ROUNDS: Final = 4  # at most, after it
 LEAST_CHANGE: Final = 1e-4  # of the length, for a quick round to be followed by another
-STRETCH: Final = 1.25  # of guesses in the main round: unpriced edges tried against bad surprises
+STRETCH: Final = 1.25  # of guesses in the main round: unpriced edges tried against mending
 OFFSET_QUANTILE: Final = 0.75  # of the amounts by which guesses fell short is added to all guesses
 FORBIDDEN_FACTOR: Final = 100  # times the dearest cost: a legal tour against resolution
 MARKER_FACTOR: Final = 1e6  # times a short edge: such a cost marks a ban, and must guide no guess

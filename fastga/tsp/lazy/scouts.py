@@ -38,8 +38,8 @@ from fastga.tsp.lazy.params import (
 from fastga.tsp.params import CANDIDATES
 from fastga.tsp.search import search
 
-Stopped = Callable[[], bool]
-Pairs = tuple[Ints, Ints]
+type Stopped = Callable[[], bool]
+type Pairs = tuple[Ints, Ints]
 
 
 def both_ways(parts: list[Pairs]) -> Pairs:
@@ -122,9 +122,8 @@ class PointScout(Scout):
         ledger, team = self.ledger, self.ledger.team
         ledger.settle()
         if not late() and (group := ledger.groups(DESCENT_NEIGHBOURS)).any():
-            ledger.learn(
-                *both_ways([linking_pairs(rows, group, team, late) for rows in self.views]), late
-            )
+            links = [linking_pairs(rows, group, team, late) for rows in self.views]
+            ledger.learn(*both_ways(links), late)
         if not late() and not share_few_neighbours(ledger.nearest(CANDIDATES)[0]):
             sketches = (sketch(rows, self.cities) for rows in self.views)
             ledger.learn(*both_ways([directional_pairs(s, team, late) for s in sketches]), late)

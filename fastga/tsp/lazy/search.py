@@ -22,15 +22,17 @@ from fastga.problem.vectors import VectorCosts
 from fastga.run import Monitor
 from fastga.run.checkpoint import State
 from fastga.tsp.budget import Request
-from fastga.tsp.classic_chains import Layout, straighten
+from fastga.tsp.checkpoint import identity
 from fastga.tsp.engine.arrays import Ints
 from fastga.tsp.lazy import params
 from fastga.tsp.lazy.best import Best, RoundMonitor, distinct_cities
 from fastga.tsp.lazy.guessing import Guesser
-from fastga.tsp.lazy.ledger import Book, Ledger
+from fastga.tsp.lazy.ledger import Ledger, PairCosts
 from fastga.tsp.lazy.plan import Planner, Round
 from fastga.tsp.lazy.scouts import FunctionScout, Scout, VectorScout
+from fastga.tsp.repair import Layout, straighten
 from fastga.tsp.search import search
+lazy from fastga.tsp.lazy.graph_scouts import RoadScout, SparseScout
 
 CITY_BYTES = 3000  # that the ledger, the table and the search need for each
 
@@ -46,8 +48,7 @@ def search_lazily(
     costs = problem.costs
     assert isinstance(costs, LazyCosts)
     require_memory(CITY_BYTES * len(problem), f"solving {len(problem):,} cities")
-    identity = "eax", *problem.identity, initial, request.population, request.local_only
-    state = monitor.resume(identity)
+    state = monitor.resume(identity(problem, request, initial))
     cities = stand_in = np.arange(len(problem), dtype=np.int32)
     if state is None or "lazy.kind" in state:
         cities, stand_in = distinct_cities(problem, costs)
@@ -64,8 +65,6 @@ def _scout(ledger: Ledger) -> Scout:
         return VectorScout(ledger, costs)
     if isinstance(costs, FunctionCosts):
         return FunctionScout(ledger, costs)
-    from fastga.tsp.lazy.graph_scouts import RoadScout, SparseScout  # SciPy is slow to import
-
     return (RoadScout if costs.kind == "road network" else SparseScout)(ledger, costs)
 
 
@@ -213,7 +212,7 @@ class Rounds:
     def _load(self, state: State) -> Round:
         own = {key.removeprefix("lazy."): state[key] for key in state if key.startswith("lazy.")}
         ledger, self.start = self.ledger, own["start"] if len(own["start"]) else None
-        ledger.settled = Book(own["keys"], own["costs"])
+        ledger.settled = PairCosts(own["keys"], own["costs"])
         ledger.symmetric, self.scout.landmarks = bool(own["symmetric"]), own["landmarks"]
         self.best.offer(own["tour"])
         return Round(*(own[field].tolist() for field in Round._fields))

@@ -125,9 +125,8 @@ class Cooling:
     def _progress(self, elapsed: float) -> float:
         """How far cooling has come. It takes half of a cap on the generations, at most."""
         least, most = COOLING_GENERATIONS
-        planned = min(max(self.nodes / 10, least), most) * (
-            1 + (self.non_geometric and self.size >= SLOW_POPULATION)
-        )
+        slow = self.non_geometric and self.size >= SLOW_POPULATION
+        planned = min(max(self.nodes / 10, least), most) * (2 if slow else 1)
         by_cap = 2 * self.generation / self.plan.generations
         if self.plan.seconds == math.inf:
             return max(by_cap, self.generation / planned)
@@ -150,9 +149,8 @@ class Cooling:
         return self.stalled >= self.patience or self.generation >= self.plan.generations
 
     def state(self) -> State:
-        return {key: getattr(self, field) for key, field in _STORED.items()} | {
-            "improved": self.improved
-        }
+        stored = {key: getattr(self, field) for key, field in _STORED.items()}
+        return stored | {"improved": self.improved}
 
     def restore(self, state: State) -> None:
         for key, field in _STORED.items():

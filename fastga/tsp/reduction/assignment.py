@@ -62,12 +62,8 @@ def assign(graph: Graph, stopped: Callable[[], bool], hurried: Callable[[], bool
     matrix, rows, bidders = graph.matrix, rows_of(graph), np.flatnonzero(graph.city >= 0)
     entered, size = graph.mate[bidders] if graph.kind == DIRECTED else bidders, len(bidders)
     auction = new_auction(graph, rows[bidders], rows[entered])
-    own, price, least, entries = (
-        auction.own,
-        auction.price,
-        np.zeros(size),
-        np.empty(len(matrix) + 1),
-    )
+    own, price = auction.own, auction.price
+    least, entries = np.zeros(size), np.empty(len(matrix) + 1)
     chunk = 1 + 1_000_000 // len(matrix)
 
     def reduce_rows() -> Floats:

@@ -49,17 +49,12 @@ class Reduction:
     def __init__(self, problem: Problem, stops: Stops, ceiling: float | None = None) -> None:
         self.problem, began = problem, clock()
         self._stops = stops
-        first, last, paired = (
-            stops.bounds[:-1],
-            stops.bounds[1:] - 1,
-            np.flatnonzero(stops.two_ended),
-        )
+        first, last = stops.bounds[:-1], stops.bounds[1:] - 1
+        paired = np.flatnonzero(stops.two_ended)
         # A tour that enters a stop by a node takes its cities from runs[node, 0] to runs[node, 1].
         self._runs = np.empty((len(first) + len(paired), 2), np.int32)
-        self._runs[:, 0], self._runs[:, 1] = (
-            np.append(first, last[paired]),
-            np.append(last, first[paired]),
-        )
+        self._runs[:, 0] = np.append(first, last[paired])
+        self._runs[:, 1] = np.append(last, first[paired])
         self._is_tail = np.arange(len(self._runs)) >= len(first)
         mate = np.full(len(self._runs), NONE, np.uint32)
         mate[paired], mate[self._is_tail] = np.flatnonzero(self._is_tail), paired
@@ -103,9 +98,8 @@ class Reduction:
     def to_tour(self, order: Nodes) -> Ints:
         """The user's tour for an order of the nodes."""
         problem, tour = self.problem, np.empty(len(self._stops.cities), np.int32)
-        if not problem.symmetric and self._is_tail[order[0]] == (
-            self.graph.mate[order[0]] == order[1]
-        ):
+        mate_is_next = self.graph.mate[order[0]] == order[1]
+        if not problem.symmetric and self._is_tail[order[0]] == mate_is_next:
             order = order[::-1].copy()
         _expand(order, self.graph.mate, self._runs, self._stops.cities, tour)
         return orient(problem, tour)

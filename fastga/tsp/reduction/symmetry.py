@@ -12,6 +12,13 @@ from fastga.tsp.params import SLIGHT_ASYMMETRY, SYMMETRISED_CITIES, SYMMETRISED_
 ROUNDING = 1e-9  # relative differences so small are not worth a directed search
 
 
+def nearly_symmetric(there: np.ndarray, back: np.ndarray) -> bool:
+    """Whether most cities' short edges, a row for each city, cost about the same both ways."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        slight = np.abs(there - back).sum(axis=1) < SLIGHT_ASYMMETRY * np.abs(there).sum(axis=1)
+    return bool(slight.mean() >= 0.5)
+
+
 def symmetrise(problem: Problem, seconds: float, threads: int) -> Problem | None:
     """The problem with each cost the mean of both directions, if that changes little."""
     matrix, n = problem.matrix, len(problem)
@@ -23,11 +30,9 @@ def symmetrise(problem: Problem, seconds: float, threads: int) -> Problem | None
     sample = matrix[rows]
     sample[np.arange(len(rows)), rows] = np.inf
     nearest = np.argpartition(sample, 5, axis=1)[:, :5]
-    there, back = matrix[rows[:, None], nearest], matrix[nearest, rows[:, None]]
+    if not nearly_symmetric(matrix[rows[:, None], nearest], matrix[nearest, rows[:, None]]):
+        return None
     with np.errstate(invalid="ignore", over="ignore"):
-        slight = np.abs(there - back).sum(axis=1) < SLIGHT_ASYMMETRY * np.abs(there).sum(axis=1)
-        if slight.mean() < 0.5:
-            return None
         mean = matrix / 2
         mean += mean.T
     return Problem(
