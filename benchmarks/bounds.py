@@ -116,21 +116,17 @@ def gap(name, bound):
 
 
 def subtour(options):
-    head(
-        "No options",
-        "Gap, %",
-        "Seconds",
-        "Concorde's subtour gap, %",
-        "Seconds",
-        "Seconds to solve",
-    )
+    peer = ["Concorde's subtour gap, %", "Its seconds"] if shutil.which("concorde") else []
+    head("No options", "Gap, %", "Seconds", "Seconds of the default `solve`", *peer)
     for name in options.instances or SUBTOUR.split():
         path, threads = instances.path(name), options.threads
         bound, seconds = timed(fastga.lower_bound, path, threads=threads)
-        theirs, their_seconds = concorde(path, options, "Bound:", "-I")
         _, solving = timed(fastga.solve, path, seed=1, threads=threads)
-        ours = gap(name, bound), f"{seconds:.3g}"
-        row(name, *ours, gap(name, theirs), f"{their_seconds:.3g}", f"{solving:.3g}")
+        cells = [gap(name, bound), f"{seconds:.3g}", f"{solving:.3g}"]
+        if peer:
+            theirs, their_seconds = concorde(path, options, "Bound:", "-I")
+            cells += [gap(name, theirs), f"{their_seconds:.3g}"]
+        row(name, *cells)
 
 
 def _bound_alone(name, time_limit, threads):

@@ -120,8 +120,8 @@ def main():
         if wheel is None:
             seconds = timed(["-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT])
             (wheel,) = folder.glob("*.whl")
-            size = wheel.stat().st_size / 1e6
-            print(f"`pip wheel` took {seconds:.0f} s, with pip's own work, for {size:.1f} MB.\n")
+            row = ["`pip wheel`", f"{seconds:.0f}", f"{wheel.stat().st_size / 1e6:.1f}"]
+            table("With pip's own work.", ["Build", "Seconds", "MB"], [row])
         for copy in ("shipped", "plain"):
             timed(["-m", "pip", "install", "--no-deps", "--target", folder / copy, wheel])
         shutil.rmtree(folder / "plain/fastga/jit/shipped")

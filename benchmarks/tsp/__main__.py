@@ -37,13 +37,8 @@ def parse(words):
     )
     add("--instances", nargs="+", metavar="NAME", help="in place of the suite's own")
     add("--budgets", nargs="+", type=float, metavar="S", help="in place of the suite's own")
-    add(
-        "--up-to",
-        type=float,
-        default=math.inf,
-        metavar="S",
-        help="leave longer budgets out; in structured, more stops",
-    )
+    add("--up-to", type=float, default=math.inf, metavar="S", help="leave longer budgets out")
+    add("--sizes", nargs="+", type=int, choices=structured.SIZES, help="in structured, only these")
     add("--shares", nargs="+", type=float, metavar="X", help="fastga's shares of each budget")
     add("--threads", nargs="+", type=int, metavar="N", help="fastga's thread counts")
     add("--seeds", type=int, default=1, metavar="N", help="average over the seeds 1 to N")

@@ -104,10 +104,11 @@ class Bench:
                 while run:
                     outcome = self._record(run, worker.submit(_measure, run, cores))
                     last, run = run, waiting.get()
+                    if not outcome:
+                        break
                     # What a long run leaves in memory must not count against another instance.
-                    if not outcome or (
-                        run and run.instance != last.instance and outcome.seconds > 1
-                    ):
+                    heavy = outcome.megabytes and outcome.seconds > 1
+                    if heavy and run and run.instance != last.instance:
                         break
 
     def _record(self, run, future):

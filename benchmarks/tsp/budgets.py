@@ -1,9 +1,10 @@
 """fastga at a share of each time budget, against the best peer at all of it."""
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from benchmarks.tsp import figures, instances
-from benchmarks.tsp.figures import TOLERANCE, mean_excess, show, show_excess
+from benchmarks.tsp.figures import count_level, mean_excess, show, show_excess
 from benchmarks.tsp.results import Run
 from fastga.comparison.trials import excess
 
@@ -57,7 +58,7 @@ def _against_peers(bench, usual, picture):
     bench.measure(run for name, b in pairs for run in _peers(name, b, max(cells[name])))
     bench.measure(run for name, b in pairs for run in _ours(bench, "fastga", name, b, threads))
 
-    columns = [f"fastga ×{t}, {s:g} of the time" for t in threads for s in bench.shares()]
+    columns = [f"×{t}, {s:g} of the time" for t in threads for s in bench.shares()]
     rows, level = [], {column: [] for column in columns}
     for name, budget in pairs:
         runs = _peers(name, budget, budget)
@@ -66,12 +67,10 @@ def _against_peers(bench, usual, picture):
         rows.append([name, f"{budget:g}", peer, show(rival, ".4f")])
         for column, run in zip(columns, _ours(bench, "fastga", name, budget, threads), strict=True):
             rows[-1].append(show_excess(bench.outcomes(run), run, rival))
-            ours = mean_excess(bench.outcomes(run), name)
-            if None not in (ours, rival):
-                level[column].append(ours <= rival + TOLERANCE)
-    rows.append(["Level or ahead", "", "", "", *(f"{sum(c)} of {len(c)}" for c in level.values())])
+            level[column].append((mean_excess(bench.outcomes(run), name), rival))
+    rows.append(["Level or ahead", "", "", "", *map(count_level, level.values())])
     header = ["Instance", "Budget, s", "Best peer", "Its excess", *columns]
-    figures.table("Excess in percent; ×2 is two threads.", header, rows)
+    figures.table("Excess in percent; ×2 is fastga on two threads.", header, rows)
     if cells:
         _draw(bench, cells, threads, bench.options.results.with_name(picture))
 
@@ -94,8 +93,6 @@ def _curves(bench, name, budgets, threads):
 
 
 def _draw(bench, cells, threads, path):
-    from matplotlib.figure import Figure
-
     columns = min(4, len(cells) + 1)
     rows = len(cells) // columns + 1  # always a spare panel, for the legend
     figure = Figure(figsize=(3.3 * columns, 2.7 * rows), layout="constrained")
@@ -144,11 +141,13 @@ def matrices(bench):
         for threads in bench.threads((1, 2))
     ]
     bench.measure(run for peer, ours in cases for run in (peer, *ours))
-    rows = []
+    rows, level = [], []
     for peer, ours in cases:
         rival = mean_excess(bench.outcomes(peer), peer.instance)
+        level.append([(mean_excess(bench.outcomes(run), run.instance), rival) for run in ours])
         cells = [show_excess(bench.outcomes(run), run, rival) for run in (peer, *ours)]
         rows.append([peer.instance, f"{peer.budget:g}", str(peer.threads), *cells])
+    rows.append(["Level or ahead", "", "", "", *map(count_level, zip(*level, strict=True))])
     shares = [f"fastga, {share:g} of the time" for share in bench.shares()]
     header = ["Instance", "Budget, s", "Threads", "fast-tsp", *shares]
     figures.table("Excess in percent, from a matrix.", header, rows)

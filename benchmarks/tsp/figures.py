@@ -47,5 +47,11 @@ def show_excess(outcomes, run, rival=None, tolerance=TOLERANCE):
     return text
 
 
+def count_level(pairs):
+    """In how many (our excess, the rival's) pairs ours is level or ahead."""
+    level = [ours <= rival + TOLERANCE for ours, rival in pairs if None not in (ours, rival)]
+    return f"{sum(level)} of {len(level)}"
+
+
 def table(title, header, rows):
     print(f"{title}\n\n{markdown(header, rows)}\n", flush=True)

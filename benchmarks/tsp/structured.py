@@ -1,6 +1,7 @@
 """The solver on structured cost matrices, against LKH, a MILP and its own other seeds."""
 
 import math
+from typing import NamedTuple
 
 from benchmarks.tsp import families, figures
 from benchmarks.tsp.results import Run
@@ -13,9 +14,9 @@ NEAR = 1.001
 
 
 def _runs(bench, family):
-    """With no options, for each size up to `--up-to`."""
+    """With no options, at each of the `--sizes`."""
     sizes = [(n, ("closed", "open")[i % 2]) for i, n in enumerate(SIZES)]
-    names = [f"{family}-{n}-{route}" for n, route in sizes if n <= bench.options.up_to]
+    names = [f"{family}-{n}-{route}" for n, route in sizes if n in (bench.options.sizes or SIZES)]
     return [Run("fastga/structured", name) for name in names]
 
 
@@ -41,33 +42,53 @@ def _timed(run):
     return Run(run.solver, run.instance, budget=LKH_SECONDS[0] / 4)
 
 
+class Score(NamedTuple):
+    """Of one seed on one instance."""
+
+    ratio: float
+    """The length with no options, over the best that any run found."""
+    level: bool
+    """Whether the timed run is no longer than LKH's first second."""
+    lkh_failed: bool
+    """Whether LKH had no finite tour by then."""
+    seconds: float
+    instance: str
+
+
+def _scores(bench, run):
+    ours, timed = bench.outcomes(run), bench.outcomes(_timed(run))
+    # A longer run of LKH stands in for one of its first second, and has a final length.
+    others = Run("LKH/structured", run.instance, budget=LKH_SECONDS[0]), Run("MILP", run.instance)
+    rivals = [next(iter(bench.outcomes(rival)), None) for rival in others]
+    best, lkh = min(map(_length, ours + timed + rivals)), _length(rivals[0], LKH_SECONDS[0])
+    for default, quick in zip(ours, timed, strict=False):
+        ratio, level = _length(default) / best, _length(quick) <= lkh
+        yield Score(ratio, level, lkh == math.inf, default.seconds, run.instance)
+
+
+def _table(heading, groups):
+    header = [heading, "Runs", "No options: equal the best", "Within 0.1%", "Worst excess, %"]
+    header += ["Longest, s", "In 0.25 s: level with LKH in 1 s", "LKH had no tour"]
+    rows = []
+    for name, scores in groups.items():
+        if scores:
+            ratios, level, failed, seconds, _ = zip(*scores, strict=True)
+            worst = max(scores)
+            excess = f"{100 * (worst.ratio - 1):.3f} ({worst.instance})" if worst.ratio > 1 else 0
+            counts = len(scores), ratios.count(1), sum(ratio <= NEAR for ratio in ratios)
+            cells = name, *counts, excess, f"{max(seconds):.3g}", sum(level), sum(failed)
+            rows.append(list(map(str, cells)))
+    figures.table("One thread.", header, rows)
+
+
 def structured(bench):
     """No options, on each family of matrices at ten sizes; then a quarter of LKH's first second."""
     runs = {family: _runs(bench, family) for family in bench.instances(families.FAMILIES)}
-    every = [run for some in runs.values() for run in some]
+    every = [*some for some in runs.values()]
     bench.measure(every)
     bench.measure(map(_timed, every))
-    bench.measure((rival for run in every for rival in _rivals(bench, run)), seeds=[1])
-    rows = []
-    for family, some in runs.items():
-        ratios, ahead, seconds = [], [], []
-        for run in some:
-            ours, timed = bench.outcomes(run), bench.outcomes(_timed(run))
-            # A longer run of LKH stands in for one of its first second, and has a final length.
-            others = (
-                Run("LKH/structured", run.instance, budget=LKH_SECONDS[0]),
-                Run("MILP", run.instance),
-            )
-            rivals = [next(iter(bench.outcomes(rival)), None) for rival in others]
-            best = min(map(_length, ours + timed + rivals))
-            ratios += [_length(outcome) / best for outcome in ours]
-            ahead += [_length(outcome) <= _length(rivals[0], LKH_SECONDS[0]) for outcome in timed]
-            seconds.append(figures.mean_seconds(ours))
-        counts = sum(r == 1 for r in ratios), sum(r <= NEAR for r in ratios), sum(ahead)
-        name = family + " (held out)" * (family in families.HELD_OUT)
-        cells = f"{100 * (max(ratios) - 1):.3f}", f"{max(seconds):.2g}"
-        rows.append([name, len(ratios), *counts, *cells])
-    rows.append(["All", *(sum(row[k] for row in rows) for k in range(1, 5)), "", ""])
-    header = ["Family", "Runs", "Equal the best", "Within 0.1%", "Timed: level with LKH"]
-    header += ["Worst excess, %", "Longest, s"]
-    figures.table("One thread.", header, [list(map(str, row)) for row in rows])
+    bench.measure((*_rivals(bench, run) for run in every if bench.outcomes(run)), seeds=[1])
+    scores = {family: [*_scores(bench, run) for run in some] for family, some in runs.items()}
+    _table("Family", scores)
+    kinds = {"Used in tuning": families.TUNED, "Held out": families.HELD_OUT}
+    _table("Families", {kind: [*scores.get(f, []) for f in some] for kind, some in kinds.items()})
