@@ -190,7 +190,7 @@ def _check_supported(entries: dict[str, _Entry]) -> None:
     if kind == "TOUR":
         raise ValueError("the TYPE is TOUR: read it with fastga.io.read_tour (--initial-tour)")
     if kind not in ("TSP", "ATSP"):
-        raise ValueError(f"the TYPE is {kind}: fastga solves TSP and ATSP")
+        raise ValueError(f"the TYPE is {kind}: this reads TSP and ATSP, and solve_vrp vehicles")
     for keyword, entry in entries.items():
         if keyword.endswith("_SECTION") and keyword.removesuffix("_SECTION") not in _SECTIONS:
             raise ValueError(f"line {entry.line}: {keyword} is not supported")

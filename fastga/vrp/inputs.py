@@ -15,6 +15,7 @@ from fastga.vrp.reading import read_instance
 from fastga.vrp.times import MINUTES_PER, is_clock_time
 from fastga.vrp.vehicle import as_vehicles
 
+_YEAR_2000 = 36_526  # in days, as a spreadsheet counts them
 # A word of a heading, and the column that it stands for.
 _COLUMNS = {
     word: column
@@ -80,29 +81,48 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
             continue
         own = unit_of(cells.headings[ks[0]]) or ""
         scale = MINUTES_PER[own] / MINUTES_PER[common] if {own, common} <= set(MINUTES_PER) else 1
-        numbers = (scale * cells.numbers(ks[0], skip=is_clock_time)).tolist()
+        numbers = (scale * _plain_times(cells, ks[0])).tolist()
         # Times of day stay as they were written, which tells that they are in minutes.
         texts = zip(cells.columns[ks[0]], numbers, strict=True)
         rules[column] = [text if is_clock_time(text) else number for text, number in texts]
     if "open" in rules or "close" in rules:
-        _refuse_bare_hours(cells, found.get("open", []) + found.get("close", []))
+        _check_plain_windows(cells, found.get("open", []) + found.get("close", []))
         ends = (rules.pop(column, [None] * len(network)) for column in ("open", "close"))
         rules["windows"] = list(zip(*ends, strict=True))
     return rules
 
 
-def _refuse_bare_hours(cells: Cells, columns: list[int]) -> None:
-    """Beside 08:30, a window's 9 or 9.30 is hardly meant as minutes after midnight."""
-    if not has_clock_times([cells.columns[k] for k in columns]):
-        return
+def _plain_times(cells: Cells, column: int) -> np.ndarray:
+    """The numbers in a column of times, with NaN for a time of day and for an empty cell."""
+    try:
+        return cells.numbers(column, skip=is_clock_time)
+    except ValueError as error:
+        advice = "; write a time as in 08:30, or leave the cell empty"
+        raise ValueError(f"{error}{advice * str(error).endswith('not a number')}") from None
+
+
+def _check_plain_windows(cells: Cells, columns: list[int]) -> None:
+    """Refuse numbers that are likely to be hours, or a spreadsheet's days, and name no unit."""
+    beside_clock = has_clock_times([cells.columns[k] for k in columns])
     for k in columns:
-        if unit_of(cells.headings[k]) not in MINUTES_PER:
-            numbers = cells.numbers(k, skip=is_clock_time)
-            for row in np.flatnonzero((numbers > 0) & (numbers < np.inf)).tolist():
-                raise ValueError(
-                    f"{label(cells.problem.places, row)}: {cells.columns[k][row]!r} under "
-                    f"{cells.headings[k]!r} could be hours or minutes; write it as in 08:30"
-                )
+        numbers = _plain_times(cells, k)
+        rows = np.flatnonzero((numbers > 0) & (numbers < np.inf))
+        if not len(rows) or unit_of(cells.headings[k]) in MINUTES_PER:
+            continue
+        if beside_clock or _are_days(numbers[rows]):
+            units = "hours" if beside_clock else "a spreadsheet's days"
+            raise ValueError(
+                f"{label(cells.problem.places, rows[0])}: {cells.columns[k][rows[0]]!r} under "
+                f"{cells.headings[k]!r} could be {units} or minutes; write it as in 08:30, "
+                "or put its unit in the heading"
+            )
+
+
+def _are_days(numbers: np.ndarray) -> bool:
+    """Whether these are whole minutes as long fractions of a day, as 0.354167 is 08:30."""
+    minutes, is_long = numbers % 1 * 1440, not np.allclose(numbers, numbers.round(3), 0, 1e-9)
+    in_range = (numbers < 1) | (numbers > _YEAR_2000)
+    return bool(is_long and in_range.all() and np.allclose(minutes, minutes.round(), 0, 0.01))
 
 
 def _time_unit(network: Problem, columns: list[list[str]], given: dict[str, Any]) -> str:

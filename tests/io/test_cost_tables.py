@@ -234,6 +234,11 @@ def test_costs_that_are_times_are_read_as_minutes(saved, text):
     assert problem.unit == "min" and problem.names == ("A", "B", "C")
 
 
+def test_numbers_in_the_labels_of_times_do_not_hide_the_delimiter(saved):
+    text = TIMES.format(*["0:20:00"] * 6).replace("A", "Unit 4 12 High St")
+    assert read(saved(text.replace(",\n", ",0:00:00\n").replace(",,", ",0:00:00,"))).unit == "min"
+
+
 def test_a_workbooks_times_begin_with_hours(workbook):
     there, back = datetime.time(0, 25), datetime.timedelta(seconds=90)
     path = workbook(Notes=[["Times"]], Roads=[[None, "A", "B"], ["A", 0, there], ["B", back, 0]])

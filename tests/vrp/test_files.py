@@ -91,7 +91,9 @@ def test_the_command_shows_a_partial_plan_but_does_not_save_it(capsys):
 
 
 @pytest.mark.parametrize(("text", "cost"), [(VRPLIB, 8), (SOLOMON, 9), (LI_LIM, 6)])
-@pytest.mark.parametrize("saved", [{}, {"encoding": "utf-8-sig", "newline": "\r\n"}])
+@pytest.mark.parametrize(
+    "saved", [{}, {"encoding": "utf-8-sig", "newline": "\r\n"}, {"newline": "\r"}]
+)
 def test_each_format_is_known_by_its_content(text, cost, saved):
     Path("instance.txt").write_text(text, **saved)
     assert solve_vrp("instance.txt").cost == cost
@@ -198,12 +200,21 @@ def test_a_window_may_have_a_date_or_twelve_hours(cells, window):
         ("2027-01-31 08:30,2027-02-01 09:00", "'08:00' needs its date"),
         ("2027-01-31T08:30Z,2027-01-31T09:00+01:00", "several time zones"),
         ("8.30,09:00", r"\(Bath\): '8.30' under 'open' could be hours or minutes"),
+        ("08:30-09:00,", "^stops.csv: line 3: column open: .* write a time as in 08:30"),
     ],
 )
 def test_a_window_that_could_mean_two_things_is_refused(cells, message):
     Path("stops.csv").write_text(STOPS.replace("08:30,09:00", cells))
     with pytest.raises(ValueError, match=message):
         windows_of("stops.csv")
+
+
+@pytest.mark.parametrize("day", [0, 46400])
+def test_times_that_have_lost_their_format_are_refused(day):
+    table = pd.DataFrame({"name": ["Depot", "Bath"], "open": [None, day + 0.354167]})
+    with pytest.raises(ValueError, match="a spreadsheet's days"):
+        windows_of(table)
+    assert windows_of(table.assign(open=[None, day + 0.25]))[1][0] == day + 0.25
 
 
 def test_windows_on_several_days_count_from_the_first():

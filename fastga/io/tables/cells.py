@@ -34,7 +34,7 @@ class Cells(NamedTuple):
         except RowError as error:
             if self.sheet:
                 fault = self.sheet.source.reword(self.sheet.locate(error))
-                raise ValueError(f"{self.problem.path}: {fault}") from None
+                raise ValueError(f"{self.problem.sources[0].name}: {fault}") from None
             raise
         return values
 

@@ -3,6 +3,7 @@
 import csv
 import itertools
 
+from fastga.io.tables.clocks import minutes_of
 from fastga.io.tables.numerals import is_number
 from fastga.io.tables.sheet import SPACES
 from fastga.problem.headings import end_columns, has_coordinates
@@ -36,8 +37,8 @@ def find_delimiter(lines: list[str]) -> str:
     top = lines[:TOP_LINES]
     for delimiter in DELIMITERS[:-1]:  # rows that may not have two cells of numbers
         cut = [line for line in top if delimiter in line]
-        joined = sum(_has_joined_cell(line, delimiter) for line in cut)
-        if 2 * joined >= len(top) > 0 or any(names_ends(line.split(delimiter)) for line in cut):
+        unusual = sum(_has_joined_cell_or_times(line, delimiter) for line in cut)
+        if 2 * unusual >= len(top) > 0 or any(names_ends(line.split(delimiter)) for line in cut):
             return delimiter
     numbers: dict[str, list[list[str]]] = {delimiter: [] for delimiter in DELIMITERS}
     headers: dict[str, int] = {}
@@ -64,9 +65,14 @@ def find_delimiter(lines: list[str]) -> str:
     return delimiter
 
 
-def _has_joined_cell(line: str, delimiter: str) -> bool:
-    """Whether a line has both coordinates in one cell, and not merely a space between two cells."""
+def _has_joined_cell_or_times(line: str, delimiter: str) -> bool:
+    """Whether most of a line's cells are times, or one holds both coordinates.
+
+    A space alone between two numbers is likelier to separate two cells.
+    """
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    if ":" in line and 2 * sum(minutes_of(cell) is not None for cell in cells) > len(cells):
+        return True
     return any(is_joined(cell) and not set(cell).isdisjoint(",([") for cell in cells)
 
 
