@@ -3,62 +3,78 @@
 import html
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from json.encoder import encode_basestring
 
 import numpy as np
 
 from fastga.io.geography import lon_lat
 from fastga.io.routes import Route, cost_unit
-from fastga.io.templates import fill
+from fastga.io.templates import Column, fill
 from fastga.problem import Problem
 from fastga.text import xml_safe
 
 _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 
-def format_geojson(problem: Problem, routes: Sequence[Route]) -> str:
+def format_geojson(problem: Problem, routes: Sequence[Route]) -> Iterator[str]:
     """Each route as a line, followed by its stops as points."""
-    everywhere, features = lon_lat(problem), []
-    names = np.array([encode_basestring(str(name)) for name in problem.names or ()], object)
+    features = _features(problem, routes)
+    yield '{"type":"FeatureCollection","features":[' + next(features, "").removeprefix(",")
+    yield from features
+    yield "\n]}\n"
+
+
+def format_gpx(problem: Problem, routes: Sequence[Route]) -> Iterator[str]:
+    """A closed route ends with its first stop again. The roads taken are a track."""
+    everywhere = _gpx_places(problem)
+    names = np.fromiter(_xml_texts(problem.names or range(len(problem))), object)
+
+    def points(tag: str, route: Route) -> Iterator[str]:
+        line = f'<{tag} lat="%.9f" lon="%.9f"><name>%s</name></{tag}>\n'  # with no exponents
+        return fill(line, *everywhere.take(route.path, 0).T, names[route.path])
+
+    def title(route: Route) -> str:
+        name = route.name or problem.name
+        return f"<name>{_xml_texts([name])[0]}</name>\n" if name else ""
+
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield '<gpx version="1.1" creator="fastga" xmlns="http://www.topografix.com/GPX/1/1">\n'
+    for route in routes:  # GPX lists waypoints, then routes, then tracks
+        if route.legs is None:
+            yield from points("wpt", route)
+    for route in routes:
+        if route.legs is not None:
+            yield f"<rte>\n{title(route)}"
+            yield from points("rtept", route)
+            yield "</rte>\n"
+    for route in routes:
+        if route.track is not None:
+            yield f"<trk>\n{title(route)}<trkseg>\n"
+            yield from fill(
+                '<trkpt lat="%.9f" lon="%.9f"/>\n', *_gpx_places(problem, route.track).T
+            )
+            yield "</trkseg>\n</trk>\n"
+    yield "</gpx>\n"
+
+
+def _features(problem: Problem, routes: Sequence[Route]) -> Iterator[str]:
+    """Each begins with a comma."""
+    everywhere = lon_lat(problem)
+    names = np.fromiter(map(encode_basestring, map(str, problem.names or ())), object)
     for route in routes:
         path = everywhere.take(route.path, 0)
         places = _positions(path)
         if route.track is not None:
             track = lon_lat(problem, route.track)
-            features.append(_line(problem, route, track, _positions(track)))
+            yield _line(problem, route, track, _positions(track))
         elif route.legs is not None:
-            features.append(_line(problem, route, path, places))
-        features.append(_points(route, names, places[: len(route.stops)]))
-    listed = ",\n".join(features)
-    return f'{{"type":"FeatureCollection","features":[\n{listed}\n]}}\n'
-
-
-def format_gpx(problem: Problem, routes: Sequence[Route]) -> str:
-    """A closed route ends with its first stop again. The roads taken are a track."""
-    everywhere = _gpx_places(problem)
-    names = np.array(_xml_texts(problem.names or range(len(problem))), object)
-    parts, tracks = [], []
-    for route in sorted(routes, key=lambda route: route.legs is not None):  # waypoints come first
-        tag, path = "wpt" if route.legs is None else "rtept", route.path
-        line = f'<{tag} lat="%.9f" lon="%.9f"><name>%s</name></{tag}>\n'  # with no exponents
-        stops = fill(line, *everywhere[path].T.tolist(), names[path].tolist())
-        name = route.name or problem.name
-        title = f"<name>{_xml_texts([name])[0]}</name>\n" if name else ""
-        parts.append(stops if route.legs is None else f"<rte>\n{title}{stops}</rte>\n")
-        if route.track is not None:
-            along = _gpx_places(problem, route.track).T.tolist()
-            points = fill('<trkpt lat="%.9f" lon="%.9f"/>\n', *along)
-            tracks.append(f"<trk>\n{title}<trkseg>\n{points}</trkseg>\n</trk>\n")
-    return (
-        '<?xml version="1.0" encoding="UTF-8"?>\n'
-        '<gpx version="1.1" creator="fastga" xmlns="http://www.topografix.com/GPX/1/1">\n'
-        f"{''.join(parts + tracks)}</gpx>\n"
-    )
+            yield _line(problem, route, path, places)
+        yield from _points(route, names, places)
 
 
 def _positions(path: np.ndarray) -> list[str]:
-    return [f"[{x!r},{y!r}]" for x, y in zip(*path.T.tolist(), strict=True)]
+    return [place for block in fill("[%r,%r] ", *path.T) for place in block.split()]
 
 
 def _gpx_places(problem: Problem, points: np.ndarray | None = None) -> np.ndarray:
@@ -75,18 +91,18 @@ def _xml_texts(values: Sequence[object]) -> list[str]:
     return [html.escape(xml_safe(text), quote=False) for text in texts]
 
 
-def _points(route: Route, names: np.ndarray, places: list[str]) -> str:
+def _points(route: Route, names: np.ndarray, places: list[str]) -> Iterator[str]:
     """A feature for each stop. The cities' `names` and the stops' `places` are JSON already."""
-    cities = route.stops.tolist()
-    numbers = ["null"] * len(cities) if route.legs is None else route.numbers
-    columns: dict[str, Iterable[object]] = {"city": cities}
-    columns |= {"route": [_json(route.name)] * len(cities)} if route.name else {}
-    columns |= {"name": names[route.stops].tolist()} if len(names) else {}
-    columns |= {heading: map(_json, values) for heading, values in route.columns.items()}
+    count = len(route.stops)
+    numbers = ["null"] * count if route.legs is None else route.numbers
+    columns: dict[str, Column] = {"stop": numbers, "city": route.stops}
+    columns |= {"route": [_json(route.name)] * count} if route.name else {}
+    columns |= {"name": names[route.stops]} if len(names) else {}
+    columns |= {heading: list(map(_json, values)) for heading, values in route.columns.items()}
     members = ",".join(f"{_json(heading).replace('%', '%%')}:%s" for heading in columns)
     geometry = '{"type":"Point","coordinates":%s}'
-    feature = f'{{"type":"Feature","properties":{{"stop":%s,{members}}},"geometry":{geometry}}},\n'
-    return fill(feature, numbers, *columns.values(), places).removesuffix(",\n")
+    feature = f',\n{{"type":"Feature","properties":{{{members}}},"geometry":{geometry}}}'
+    return fill(feature, *columns.values(), places)
 
 
 def _line(problem: Problem, route: Route, path: np.ndarray, places: list[str]) -> str:
@@ -98,7 +114,7 @@ def _line(problem: Problem, route: Route, path: np.ndarray, places: list[str]) -
     total = sum(route.legs or ()) if problem.integral else math.fsum(route.legs or ())
     facts = {"name": route.name or problem.name, length: total, "closed": route.closed}
     geometry = f'{{"type":"{kind}","coordinates":{coordinates}}}'
-    return f'{{"type":"Feature","properties":{_json(facts)},"geometry":{geometry}}}'
+    return f',\n{{"type":"Feature","properties":{_json(facts)},"geometry":{geometry}}}'
 
 
 def _cut_at_antimeridian(path: np.ndarray, places: list[str]) -> list[list[str]]:

@@ -13,15 +13,13 @@ from fastga.io.routes import Route, cost_unit
 from fastga.io.tables.itinerary import Itinerary
 from fastga.problem import Problem
 
-# folium runs what it has rendered through Jinja again, so braces must go, like the marks of HTML.
-_ESCAPES = {ord(mark): f"\\u{ord(mark):04x}" for mark in "<>&{}"}
+_DATA = "FASTGA_ROUTES"  # filled in last, as folium runs what it has rendered through Jinja again
 
 
 def format_html(problem: Problem, routes: Sequence[Route]) -> str:
     """Users' text is in the page only as JSON strings, which the script shows as text."""
     places, sheet = _lat_lon(problem, None), Itinerary(problem, routes)
     names = list(map(str, problem.names or [""] * len(problem)))
-    # Arrays alone, as objects have braces.
     listed = [
         [
             _caption(problem, route),
@@ -34,7 +32,9 @@ def format_html(problem: Problem, routes: Sequence[Route]) -> str:
         ]
         for route in routes
     ]
-    data = json.dumps([sheet.headings, listed], separators=(",", ":")).translate(_ESCAPES)
+    data = json.dumps([sheet.headings, listed], separators=(",", ":"))
+    for mark in "<>&":
+        data = data.replace(mark, f"\\u{ord(mark):04x}")
 
     page = folium.Map(control_scale=True, prefer_canvas=True)
     page.default_js = [link for link in page.default_js if link[0] == "leaflet"]
@@ -47,10 +47,11 @@ def format_html(problem: Problem, routes: Sequence[Route]) -> str:
     script, style = (
         (files("fastga.io") / f"street_map.{kind}").read_text("utf-8") for kind in ("js", "css")
     )
-    vars(drawing).update(style=style, script=f"{script}drawRoutes({page.get_name()}, ...{data});")
+    vars(drawing).update(style=style, script=f"{script}drawRoutes({page.get_name()}, ...{_DATA});")
     figure = page.get_root()
     vars(figure).update(title=html.escape(problem.name or "Route"))
-    return figure.render()
+    before, _, after = figure.render().rpartition(_DATA)  # the title comes earlier
+    return before + data + after
 
 
 def _lat_lon(problem: Problem, points: np.ndarray | None) -> np.ndarray:

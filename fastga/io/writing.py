@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ def _format_tour(problem: Problem, routes: Sequence[Route]) -> str:
     return tsplib.format_tour(problem, routes[0].stops)
 
 
-_FORMATS: dict[str, Callable[[Problem, Sequence[Route]], str | bytes]] = {
+_FORMATS: dict[str, Callable[[Problem, Sequence[Route]], str | bytes | Iterator[str]]] = {
     ".tour": _format_tour,
     ".csv": format_csv,
     ".xlsx": lambda problem, routes: format_xlsx(problem, routes),  # imports openpyxl when called
@@ -56,7 +56,8 @@ def write_routes(path: PathLike, problem: Problem, routes: Sequence[Route]) -> N
     check_output(path, problem)
     content = _FORMATS[Path(path).suffix.lower()](problem, routes)
     with atomic_write(path) as file:
-        file.write(content if isinstance(content, bytes) else content.encode(errors="replace"))
+        for part in content if isinstance(content, Iterator) else [content]:
+            file.write(part if isinstance(part, bytes) else part.encode(errors="replace"))
 
 
 def check_output(path: PathLike, problem: Problem, inputs: Iterable[PathLike | None] = ()) -> None:

@@ -121,8 +121,10 @@ class MatrixCosts(Costs):
 
     def take(self, cities: np.ndarray) -> Costs:
         check_matrix_size(len(cities))
-        part = self._exact[np.ix_(cities, cities)]
-        part[cities[:, None] == cities] = 0
+        part = np.empty((len(cities), len(cities)), self._exact.dtype)
+        for row, city in zip(part, cities.tolist(), strict=True):  # faster than np.ix_
+            self._exact[city].take(cities, out=row, mode="clip")
+            row[cities == city] = 0
         return MatrixCosts(part, "free", None)
 
     def length(self, tour: np.ndarray, closed: bool) -> tuple[float, bool]:

@@ -118,7 +118,7 @@ def test_names_stay_text_on_a_map(tmp_path):
     Page().feed((tmp_path / "a.html").read_text("utf-8"))
     assert dict(parts)["title"].strip() == NAMES[0]
     [data] = re.findall(r"drawRoutes\(map_\w+, \.\.\.(.*)\);", dict(parts)["script"])
-    assert set(data).isdisjoint("<>{}")
+    assert set(data).isdisjoint("<>")
     headings, [(_, driven, closed, places, _, names, rows)] = json.loads(data)
     assert driven and closed and names == NAMES[::-1] and places[-1] == [50, 0]
     assert [row[headings.index("stop_number")] for row in rows] == list("1234567")

@@ -68,7 +68,7 @@ def _decimals(routes: Sequence[Route]) -> int:
     return max(0, _DIGITS - 1 - math.floor(math.log10(np.median(legs)))) if len(legs) else 0
 
 
-def format_csv(problem: Problem, routes: Sequence[Route]) -> str:
+def format_csv(problem: Problem, routes: Sequence[Route]) -> Iterator[str]:
     """One table. If the routes have names, the first column holds them."""
     table = Itinerary(problem, routes)
     sheet = table.cells.sheet
@@ -78,7 +78,7 @@ def format_csv(problem: Problem, routes: Sequence[Route]) -> str:
     named = any(route.name for route in routes)
     headings = [table.unused("route")] * named + table.headings
     bom = "\ufeff" if sheet and sheet.source.bom else ""
-    parts = [bom + delimiter.join(csv_cells(headings, delimiter)) + "\r\n"]
+    yield bom + delimiter.join(csv_cells(headings, delimiter)) + "\r\n"
     rows = zip(*(csv_cells(cells, delimiter) for cells in table.own), strict=True)
     own = np.fromiter(map(delimiter.join, rows), object, len(problem))
     for route in routes:
@@ -86,8 +86,7 @@ def format_csv(problem: Problem, routes: Sequence[Route]) -> str:
         fields = [_field(values, delimiter, decimal) for values in columns]
         fields.insert(named + 1, ("%s", own[route.stops].tolist()))
         formats, values = zip(*fields, strict=True)
-        parts.append(fill(delimiter.join(formats) + "\r\n", *values))
-    return "".join(parts)
+        yield from fill(delimiter.join(formats) + "\r\n", *values)
 
 
 def _field(values: Sequence[Any], delimiter: str, decimal: str) -> tuple[str, Sequence[Any]]:

@@ -2,14 +2,16 @@
 
 import csv
 import datetime
-import io
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from types import NoneType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from fastga import limits
 from fastga.problem.columns import Wanted, duration_text
+
+_CHECK_BYTES = 4096  # between checks of the free memory, each of which takes as long as a row
 
 
 class Options(NamedTuple):
@@ -52,19 +54,21 @@ class Source(NamedTuple):
 def from_rows(rows: Iterable[Sequence[object]], decimal: str | None) -> Source:
     """A grid of values, in which the header is still to be found."""
     lines: list[str] = []
-    file, widths = io.StringIO(), []
-    write = csv.writer(file, lineterminator="\n").writerow
-    size = widest = 0
+    write = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerow
+    plain = {str, int, NoneType} if decimal == "," else {str, int, NoneType, float}  # for csv
+    size, checked, widest, widths = 0, -_CHECK_BYTES, 1, []
     for row in rows:
-        widest = max(widest, len(row), 1)
-        limits.check_cells(widest * (len(lines) + 1))
-        write([None if value is None else _text(value, decimal) for value in row])
-        size += file.tell()
-        limits.check_document_size(size, memory_per_byte=5)
-        lines.append(file.getvalue()[:-1].replace("\n", "\r"))
-        widths.append(max(len(row), 1))
-        file.seek(file.truncate(0))
-    padded = (line + "," * (widest - width) for line, width in zip(lines, widths, strict=True))
+        widths.append(len(row) or 1)
+        widest = max(widest, len(row))
+        limits.check_cells(widest * len(widths))
+        write([value if type(value) in plain else _text(value, decimal) for value in row])
+        size += len(lines[-1])
+        if size >= checked + _CHECK_BYTES:
+            limits.check_document_size(checked := size, memory_per_byte=5)
+    padded = (
+        line[:-2].replace("\r\n", "\r").replace("\n", "\r") + "," * (widest - width)
+        for line, width in zip(lines, widths, strict=True)
+    )
     return Source("\n".join(padded), "row")
 
 
@@ -77,8 +81,6 @@ def from_records(records: Sequence[Mapping[str, Any]], decimal: str | None) -> S
 
 
 def _text(value: object, decimal: str | None) -> str:
-    if isinstance(value, str):
-        return value.replace("\r\n", "\n").replace("\r", "\n")
     if isinstance(value, float):
         return repr(value).replace(".", decimal or ".")
     if isinstance(value, datetime.timedelta):
