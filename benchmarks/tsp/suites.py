@@ -232,7 +232,8 @@ def batch(bench):
     found = [outcome.lengths for outcomes in measured.values() for outcome in outcomes]
     rows = []
     for run, outcomes in measured.items():
-        above = excess(np.array([outcome.lengths for outcome in outcomes]), np.min(found, axis=0))
+        lengths = np.array([outcome.lengths for outcome in outcomes])
+        above = 100 * (lengths / np.min(found, axis=0) - 1)
         speed = CORES / run.threads / mean_seconds(outcomes)
         rows.append([run.solver, str(run.threads), show(above.mean(), ".4f"), show(speed, ",.0f")])
     title = (

@@ -51,3 +51,12 @@ def test_a_trace_covers_shorter_budgets_only(tmp_path):
     assert results.find(Run("peer", "a", budget=30)) is None
     assert results.find(Run("peer", "a", seed=2, budget=3)) is None
     assert results.find(Run("fastga", "a", budget=3)) is None
+
+
+def test_a_batch_is_compared_instance_by_instance(tmp_path, capsys):
+    results = Results(tmp_path / "rows.jsonl")
+    results.add(Run("fast-tsp/4 ms", "batch2"), Outcome(302, 0.5, lengths=[102, 200]))
+    results.add(Run("fast-tsp/8 ms", "batch2"), Outcome(312, 1.0, lengths=[100, 212]))
+    assert main(f"batch --instances batch2 --no-run --results {results.path}".split()) == 0
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "4 ms | 1 | 1.0000 | 4 |" in printed and "8 ms | 1 | 3.0000 | 2 |" in printed

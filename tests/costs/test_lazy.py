@@ -4,6 +4,7 @@ import math
 import pickle
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import networkx as nx
 import numba
@@ -20,8 +21,9 @@ from fastga import Position, Problem
 from fastga.jit.threads import Team
 from fastga.run import Monitor
 from fastga.tsp.budget import Request
-from fastga.tsp.lazy import graph_scouts, nearest, scouts
+from fastga.tsp.lazy import graph_scouts, nearest, params, scouts
 from fastga.tsp.lazy.ledger import Ledger
+from fastga.tsp.lazy.plan import Planner, Round
 from fastga.tsp.search import search
 
 N = 200
@@ -133,6 +135,16 @@ def test_a_search_that_is_cut_short_gives_an_exact_tour(kind):
     assert fastga.improve(problem, np.arange(N, dtype=np.int32)).length < 1.05 * best.length
     classic = fastga.solve(problem, method="classic", generations=3)
     assert classic.history.best[-1] == pytest.approx(length(matrix, classic.tour))
+
+
+def test_a_tour_that_used_guesses_is_mended_a_few_times_with_dearer_ones():
+    best = SimpleNamespace(monitor=Monitor(), scout=SimpleNamespace(complete=False))
+    planner, rounds = Planner(best, Request()), [Round("main")]
+    assert planner.next_round(rounds[0], None, unsure=False) is None
+    while following := planner.next_round(rounds[-1], None, unsure=True):
+        rounds.append(following)
+    assert [each.kind for each in rounds] == ["main", *["mend"] * params.MENDING_ROUNDS]
+    assert (np.diff([each.stretch for each in rounds]) > 0).all()
 
 
 def test_long_vectors_resume_from_a_checkpoint_of_their_full_matrix(tmp_path):
