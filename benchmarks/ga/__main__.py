@@ -7,16 +7,13 @@ from pathlib import Path
 from benchmarks.ga import bbob, defaults, designs, discrete, fronts, speed
 from benchmarks.ga.trials import Settings
 
-FIXED = {  # these take no option but --quick
-    "defaults": defaults.reliability,
-    "target": defaults.time_to_target,
-    "bbob": bbob.targets_reached,
+SUITES = {
     "generations": speed.generations,
     "overhead": speed.overhead,
     "classic": speed.classic,
-}
-SUITES = {
-    **{name: lambda settings, suite=suite: suite(settings.quick) for name, suite in FIXED.items()},
+    "defaults": defaults.reliability,
+    "target": defaults.time_to_target,
+    "bbob": bbob.targets_reached,
     "small-budget": bbob.small_budget,
     "vessel": designs.vessel,
     "g": designs.g_suite,
@@ -47,6 +44,6 @@ settings = Settings(**options | {"solvers": tuple(options["solvers"])})
 for suite in suites or SUITES:
     rows = SUITES[suite](settings)
     header = next(rows)
-    for row in chain([header, ["---"] * len(header)], rows):
+    for row in chain([header, ["--", *["--:"] * (len(header) - 1)]], rows):
         print("|", " | ".join(row), "|", flush=True)
     print()

@@ -6,25 +6,17 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 
 import numpy as np
+lazy import ioh
 
 from benchmarks.ga.real_peers import MINIMISERS
+from benchmarks.ga.trials import Finished
 
 TARGETS = np.logspace(2, -8, 51)  # above the optimum
-INSTANCES = {
-    2: 3,
-    10: 1,
-    20: 1,
-}  # of each function, by dimension; the defaults were tuned on others
+INSTANCES = {2: 3, 10: 1, 20: 1}  # of each function, by dimension; others were used in tuning
 BUDGET = 1000  # evaluations for each dimension
 
 
-class Finished(BaseException):
-    """Ends a run from inside the function. No library catches it."""
-
-
 def share_reached(name, number, instance, n, budget):
-    import ioh
-
     problem = ioh.get_problem(number, instance, n)
     optimum, best, left = problem.optimum.y, math.inf, budget * n
 
@@ -51,19 +43,19 @@ def small_budget(settings):
         shares = [
             np.mean([share_reached(name, *run, n, budget) for run in runs]) for n in INSTANCES
         ]
-        yield [name, *(f"{share:.1%}" for share in shares)]
+        yield [name, *(f"{share:.0%}" for share in shares)]
 
 
-def targets_reached(quick):
+def targets_reached(settings):
     import sko  # noqa: F401 (it sets the start method on import, which fails once there is a pool)
 
-    budget = BUDGET // 20 if quick else BUDGET
+    budget = int(settings.budget_or(BUDGET))
     yield [f"Targets reached in {budget:,} n evaluations", *(f"n = {n}" for n in INSTANCES)]
     with ProcessPoolExecutor() as pool:
-        for name in MINIMISERS:
+        for name in settings.chosen(MINIMISERS):
             shares = []
             for n, count in INSTANCES.items():
                 runs = itertools.product(range(1, 25), range(1, count + 1))
                 jobs = [pool.submit(share_reached, name, *run, n, budget) for run in runs]
-                shares.append(f"{np.mean([job.result() for job in jobs]):.1%}")
+                shares.append(f"{np.mean([job.result() for job in jobs]):.0%}")
             yield [name, *shares]

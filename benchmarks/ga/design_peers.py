@@ -9,6 +9,7 @@ from scipy import optimize
 import fastga
 from benchmarks.ga.design_problems import EQUALITY
 from benchmarks.ga.real_peers import ENDLESS
+from benchmarks.ga.trials import Finished
 
 
 def run_fastga(design, tally, seed):
@@ -88,10 +89,6 @@ MINIMISERS = {
     "pycma": pycma,
     **{f"pymoo {name}": partial(_pymoo, name) for name in ("GA", "DE", "ISRES")},
 }
-
-
-class Finished(BaseException):
-    """Ends a run from inside the function. No library catches it."""
 
 
 class Tally:

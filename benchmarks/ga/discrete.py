@@ -1,6 +1,6 @@
 """Knapsacks, quadratic assignment and flow shops, as compiled black boxes with a time limit.
 
-The permutation instances are read from the folder `permutations` beside the one that FASTGA_DATA
+The permutation instances are read from the folder `permutations` beside the first that FASTGA_DATA
 names. Its catalog.csv has the columns name, file and best_cost.
 """
 
@@ -55,7 +55,8 @@ def _dot(x, row):
 
 def permutation_instances():
     """By name: the function, its data and the best known cost."""
-    folder, instances = Path(os.environ["FASTGA_DATA"]).parent / "permutations", {}
+    first, *_ = os.environ["FASTGA_DATA"].split(os.pathsep)
+    folder, instances = Path(first).parent / "permutations", {}
     for row in csv.DictReader((folder / "catalog.csv").read_text().splitlines()):
         words = (folder / row["file"]).read_text().split()
         n, m, *_ = numbers = [int(word) for word in words if word.isdigit()]

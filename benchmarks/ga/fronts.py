@@ -1,7 +1,9 @@
 """Several objectives: hypervolume beside pymoo, and the time of a generation beside pygmo."""
 
+import os
+import subprocess
 import time
-from functools import cache
+from functools import cache, partial
 
 import numba
 import numpy as np
@@ -87,22 +89,33 @@ def _fastga_seconds(size, generations):
     return time.process_time() - began
 
 
-def _pygmo_seconds(size, generations):
-    import pygmo
+PYGMO = """
+import sys, time, pygmo
+size, generations = map(int, sys.argv[1:])
+population = pygmo.population(pygmo.zdt(1, 30), size, seed=1)
+began = time.process_time()
+pygmo.algorithm(pygmo.nsga2(generations, seed=1)).evolve(population)
+print(time.process_time() - began)
+"""
 
-    population = pygmo.population(pygmo.zdt(1, 30), size, seed=1)
-    began = time.process_time()
-    pygmo.algorithm(pygmo.nsga2(generations, seed=1)).evolve(population)
-    return time.process_time() - began
+
+def _pygmo_seconds(python, size, generations):
+    return float(subprocess.check_output([python, "-c", PYGMO, str(size), str(generations)]))
+
+
+def _milliseconds(seconds, size, generations):
+    return 1e3 * min(seconds(size, generations) for _ in range(3)) / generations
 
 
 def generation_times(settings):
-    yield ["NSGA-II on ZDT1, members", "fastga", "pygmo", "Ratio"]
+    """pygmo has no build for this Python, so it runs in the one that PYGMO_PYTHON names, if any."""
+    python = os.environ.get("PYGMO_PYTHON")
+    yield ["Population", "fastga", "pygmo", "Ratio"]
     for size, generations in ((100, 1000), (1000, 100), (100_000, 10))[: 3 - settings.quick]:
         generations //= 10 if settings.quick else 1
-        ours = 1e3 * _fastga_seconds(size, generations) / generations
+        ours = _milliseconds(_fastga_seconds, size, generations)
         row = [f"{size:,}", f"{ours:.3g} ms", "", ""]
-        if size <= 1000:  # pygmo's sort is quadratic
-            theirs = 1e3 * _pygmo_seconds(size, generations) / generations
+        if python and size <= 1000:  # pygmo's sort is quadratic
+            theirs = _milliseconds(partial(_pygmo_seconds, python), size, generations)
             row[2:] = f"{theirs:.3g} ms", f"{theirs / ours:.1f}×"
         yield row

@@ -24,26 +24,28 @@ def _per_generation(run, seconds):
     return (min(took, _best(partial(run, count), 2)) - setup) / (count - 1)
 
 
-def generations(quick):
-    yield ["ms a generation of 100", "fastga", *PEERS, "Against the fastest"]
-    seconds = 0.03 if quick else 0.15
+def generations(settings):
+    yield ["Genome", "fastga", "The fastest of the others", "Ratio"]
+    seconds = 0.03 if settings.quick else 0.15
     for kind, func in (
         ("permutation", functions.tour_length),
         ("bits", functions.total),
         ("reals", functions.sphere),
     ):
-        for n in (30,) if quick else (100, 1000):
+        for n in (30,) if settings.quick else (100, 1000):
             args = (np.random.default_rng(0).random((n, n)),) if kind == "permutation" else ()
             runs = [build(kind, n, func, args) for build in (in_fastga, *PEERS.values())]
             times = [_per_generation(run, seconds) if run else np.inf for run in runs]
-            cells = [f"{1e3 * time:.3g}" if time < np.inf else "–" for time in times]
-            yield [f"{kind}, {n:,} genes", *cells, f"{min(times[1:]) / times[0]:.0f}×"]
+            ours, (theirs, peer) = times[0], min(zip(times[1:], PEERS, strict=True))
+            genome = f"permutation of {n:,}" if kind == "permutation" else f"{n:,} {kind}"
+            cells = f"{1e3 * ours:.2g} ms", f"{1e3 * theirs:.2g} ms ({peer})"
+            yield [genome, *cells, f"{theirs / ours:.0f}×"]
 
 
-def overhead(quick):
+def overhead(settings):
     """All the time that is not the function's own, with the default settings."""
     yield ["Plain Python function on", "Overhead an evaluation"]
-    count = 20_000 if quick else 200_000
+    count = 25_000 if settings.quick else 200_000  # fewer would be a small budget for 100 genes
     for name, space in (
         *((f"{n} reals", fastga.Real([(-5, 5)] * n)) for n in (2, 10, 30, 100)),
         ("10 integers", fastga.Integer([(-50, 50)] * 10)),
@@ -60,8 +62,8 @@ def overhead(quick):
         yield [name, f"{1e6 * (_best(run, 5) - own) / count:.2f} µs"]
 
 
-def classic(quick):
-    yield ["berlin52, 40 tours, 2,000 generations", "Median length", "Numba", "NumPy", "Ratio"]
+def classic(settings):
+    yield ["Operators", "Length", "Numba", "NumPy"]
     points = datasets.load("berlin52").points
     for crossover, rate, mutation in (
         ("pmx", 0.7, "swap"),
@@ -71,13 +73,12 @@ def classic(quick):
     ):
         scheme = {"crossover": crossover, "crossover_rate": rate, "mutation": mutation}
         run = partial(fastga.solve, points, population=40, generations=2000, **scheme)
-        lengths = [run(seed=seed).length for seed in range(3 if quick else 101)]
+        lengths = [run(seed=seed).length for seed in range(3 if settings.quick else 101)]
         compiled = _best(partial(run, seed=1), 10)
-        plain = _best(partial(run, seed=1, backend="numpy"), 1 if quick else 2)
+        plain = _best(partial(run, seed=1, backend="numpy"), 1 if settings.quick else 2)
         yield [
             f"{crossover.upper()} at {rate}, {mutation}",
             f"{np.median(lengths):,.0f}",
-            f"{1e3 * compiled:.1f} ms",
-            f"{1e3 * plain:.0f} ms",
-            f"{plain / compiled:.0f}×",
+            f"{1e3 * compiled:.0f} ms",
+            f"{plain:.2g} s",
         ]

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 
+class Finished(BaseException):
+    """Ends a run from inside the function. No library catches it."""
+
+
 @dataclass(frozen=True)
 class Settings:
     quick: bool = False

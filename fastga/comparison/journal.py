@@ -92,7 +92,10 @@ def _parts(value: Any) -> Iterator[object]:
 
 def _constants(function: FunctionType) -> dict[str, object]:
     """The numbers and strings from outside that a function reads, but for those that it sets."""
-    outside, code = inspect.getclosurevars(function), dis.get_instructions(function)
+    try:
+        outside, code = inspect.getclosurevars(function), dis.get_instructions(function)
+    except ValueError:  # it names a variable that has no value yet
+        return {}
     assigned = {step.argval for step in code if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
     return {
         name: value

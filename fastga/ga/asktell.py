@@ -55,17 +55,18 @@ class Optimizer:
         seed: int | None = None,
         **options: Unpack[Options],
     ) -> None:
-        check_names(options, Options.__annotations__)
+        check_names(options, Options, "objectives", "constraints", "maximize", "cache", "seed")
         space, self._objectives = as_space(space), whole("objectives", objectives, 1)
         signs = objective_signs(maximize if np.ndim(maximize) else bool(maximize))
         if len(signs) not in (1, objectives):
             raise ValueError(f"maximize has {len(signs)} entries, but objectives={objectives}")
         self._monitor = Monitor(seed=seed, maximize=signs[0] < 0)
-        self._told = whole("constraints", constraints, 0) if isinstance(constraints, int) else 0
+        counted = isinstance(constraints, int | np.integer)
+        self._told = whole("constraints", constraints, 0) if counted else 0
         task = Task.of(
             space,
             signs if objectives > 1 else None,
-            None if isinstance(constraints, int) else constraints,
+            None if counted else constraints,
             self._monitor.threads,
             told=bool(self._told),
             **those_of(TaskOptions, options),

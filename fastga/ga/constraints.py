@@ -1,6 +1,7 @@
 """A user's constraints, in SciPy's forms or as functions, as values that must be at most 0."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -15,14 +16,16 @@ NAME = "a constraint"
 
 
 def with_args(func: Callable[..., Any], args: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The objective's `args` if `func` needs more than the point, and otherwise none."""
+    """The objective's `args` if `func` needs more than the point or has `*args` after it."""
     try:
-        inspect.signature(func).bind(None)
+        signature = inspect.signature(func, annotation_format=Format.STRING)
+        signature.bind(None)
     except TypeError:
         return args
     except ValueError:  # a built-in function without a signature
-        pass
-    return ()
+        return ()
+    kinds = [parameter.kind for parameter in signature.parameters.values()]
+    return args if inspect.Parameter.VAR_POSITIONAL in kinds[1:] else ()
 
 
 class Constraints:

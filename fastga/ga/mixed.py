@@ -12,7 +12,7 @@ import numpy as np
 
 from fastga.ga.spaces import UNORDERED, WHOLE, Permutation, Real, Space
 
-SpaceLike = Space | Mapping[str, Any]
+type SpaceLike = Space | Mapping[str, Any]
 
 
 def as_space(space: SpaceLike, name: str = "space") -> Space:

@@ -7,8 +7,8 @@ from fastga.checks import choice, number, whole
 from fastga.ga.codes import SELECTIONS
 from fastga.ga.spaces import Permutation, Space
 
-Operator = str | Callable[..., Any]
-Mix = dict[Operator, float]
+type Operator = str | Callable[..., Any]
+type Mix = dict[Operator, float]
 
 MAX_CUTS = MAX_ENTRANTS = 10_000
 

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from difflib import get_close_matches
 from functools import partial
@@ -140,7 +140,9 @@ def those_of(group: type, options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name in group.__annotations__}
 
 
-def check_names(options: Mapping[str, Any], known: Collection[str]) -> None:
+def check_names(options: Mapping[str, Any], group: type, *named: str) -> None:
+    """Refuse options that are not in the `group`. The `named` parameters may be what was meant."""
+    known = [*named, *group.__annotations__]
     for name in options.keys() - known:
         near = get_close_matches(SYNONYMS.get(name, name), known, 1, cutoff=0.7)
         advice = f"did you mean {near[0]}?" if near else f"the options are {', '.join(known)}"
@@ -157,7 +159,7 @@ def _optimize(
     maximize: bool,
     signs: np.ndarray | None = None,
 ) -> OptimizeResult:
-    check_names(options, Options.__annotations__)
+    check_names(options, Options, "constraints", "args", "vectorized")
     monitor = Monitor(**those_of(RunOptions, options), maximize=maximize)
     if not callable(func):
         raise TypeError(f"func must be a function, not {func!r}")

@@ -1,6 +1,7 @@
 """The convex quadratic programme of a step of `descent`."""
 
 import numpy as np
+lazy from scipy.optimize import nnls
 
 
 def constrained_step(
@@ -11,8 +12,6 @@ def constrained_step(
     `inverse` is that of H's lower Cholesky factor. None if no d fits. It is solved as a problem of
     least distance, by non-negative least squares (Lawson and Hanson 1974, chapter 23).
     """
-    from scipy.optimize import nnls
-
     shift, normals = inverse @ gradient, rows @ inverse.T
     lengths = np.sqrt((normals * normals).sum(axis=1))
     if ((flat := lengths == 0) & (limits < 0)).any():

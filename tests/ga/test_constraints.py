@@ -9,6 +9,7 @@ import fastga
 from benchmarks.ga import design_peers
 from benchmarks.ga.design_problems import design
 from fastga import Integer, Real
+from fastga.ga.descent import Descent
 from fastga.ga.quadratic import constrained_step
 
 SQUARE = Real([(-2, 2)] * 2)
@@ -43,6 +44,27 @@ def test_an_equality_is_met_within_its_tolerance(tolerance):
     found = fastga.minimize(np.sum, SQUARE, constraints=circle, **options)
     assert found.x @ found.x - 1 == pytest.approx(tolerance or 1e-6, rel=1e-2)
     assert found.x == pytest.approx([-(0.5**0.5)] * 2, abs=1e-2)
+
+
+def test_children_are_moved_on_to_a_linear_equality():
+    whole = LinearConstraint(np.ones(5), 1, 1)
+    optimizer = fastga.Optimizer(Real([(0, 1)] * 5), objectives=2, constraints=whole, seed=1)
+    for _ in range(5):
+        points = optimizer.ask()
+        assert points.sum(axis=1) == pytest.approx(1, abs=1e-6)
+        optimizer.tell(points[:, :2])
+
+
+def test_a_descent_that_ends_outside_a_constraint_steps_back_in():
+    """Its iterates near a convex border all lie outside it."""
+    rng = np.random.default_rng(0)
+    for slope in rng.normal(size=(10, 2)):
+        descent = Descent(SQUARE)
+        descent.begin(rng.uniform(1, 2, 2))
+        while descent.stage:
+            x = descent.points
+            descent.learn(x, np.column_stack([1e6 + x @ slope, (x * x).sum(axis=1) - 1]))
+        assert -1e-4 < descent.values[1] <= 0
 
 
 def test_selection_alone_follows_an_equality():
@@ -89,6 +111,14 @@ def test_args_reach_the_constraints_that_need_them():
     assert fastga.minimize(lambda x, _: x.sum(), SQUARE, **options).x == pytest.approx([0.5, 0.25])
 
 
+def test_args_reach_a_constraint_that_collects_them():
+    def at_least(x: Unknown, *args):  # noqa: F821 (as if imported for a type checker only)
+        return args[0] - x
+
+    options = {"constraints": at_least, "args": (0.5,), "evaluations": 100, "seed": 1}
+    assert fastga.minimize(lambda x, _: x.sum(), SQUARE, **options).x == pytest.approx([0.5, 0.5])
+
+
 def test_the_objective_and_the_constraints_get_a_point_in_turn():
     seen = []
 
@@ -117,6 +147,8 @@ def test_the_quadratic_step_meets_the_conditions_of_an_optimum():
     [
         (3.0, "must be a function"),
         (lambda x: x[0] > 0, "not True or False"),
+        (lambda x: (x[0] > 0, x[1]), "not True or False"),
+        (lambda x: [x > 0, x[1]], "not True or False"),
         (lambda x: None, "real number"),
         (lambda x: x[x > 0], "equally many values"),
         (LinearConstraint([1, 2, 3]), "each of 2 variables"),

@@ -13,7 +13,7 @@ import fastga
 from benchmarks.ga import discrete
 from fastga import Binary, Choice, Integer, Optimizer, Permutation, Real
 from fastga.ga.fitness import cache
-from fastga.ga.populations.memetic import moves
+from fastga.ga.populations.memetic import moves, walk
 
 
 @pytest.mark.parametrize("n", [2, 3, 4, 7, 300])
@@ -62,6 +62,39 @@ def test_a_knapsack_is_near_its_optimum(constrained):
     options = {"vectorized": True, "cache": False, "evaluations": 200_000, "seed": 1}
     found = fastga.maximize(worth, Binary(200), constraints=fits, **options)
     assert found.x @ weights[0] <= capacities[0] and found.fun > 0.998 * discrete.optimum(*data)
+
+
+def test_improving_moves_are_tried_together():
+    """One move sets at most two bits, so without that this would take 225 generations."""
+    options = {"initial_population": np.zeros((50, 500)), "target": 450, "seed": 1}
+    assert fastga.maximize(np.sum, Binary(500), **options).nit < 150
+
+
+def test_runs_start_from_crossed_elites_or_anneal_the_best_point():
+    couplings = np.random.default_rng(0).normal(size=(40, 40))
+    optimizer, crossed, annealed = Optimizer(Binary(40), seed=1), 0, 0
+    for _ in range(1000):
+        restarting, points = optimizer._search.finished, optimizer.ask()
+        if restarting and optimizer._offspring.walk.state[walk.LENGTH]:
+            annealed += (points[0] == optimizer.result().x).all()
+        elif restarting:  # all the children have the bits on which two elites agree
+            elites, shared = optimizer._offspring.elites, np.ptp(points, axis=0) == 0
+            crossed += any(
+                (a == b).any() and (shared == (a == b)).all() for a in elites for b in elites
+            )
+        spins = 2 * points - 1
+        optimizer.tell((spins @ couplings * spins).sum(axis=1))
+    assert crossed > 2 and annealed > 2
+
+
+@pytest.mark.parametrize("key", ["walk_carried", "walk_shares", "walk_genomes"])
+def test_a_checkpoint_that_would_mislead_a_kernel_is_refused(key, tmp_path):
+    options = {"checkpoint": tmp_path / "run.npz", "seed": 1}
+    fastga.minimize(np.argmax, Permutation(9), generations=3, **options)
+    state = dict(np.load(tmp_path / "run.npz"))
+    np.savez(tmp_path / "run.npz", **state | {key: state[key] + 99})
+    with pytest.raises(ValueError, match="the checkpoint"):
+        fastga.minimize(np.argmax, Permutation(9), generations=3, **options)
 
 
 def first_three(x):

@@ -68,6 +68,13 @@ def test_whole_variables_keep_moving_under_cma_es():
     assert {(found.method, found.fun < 0.5) for found in runs} == {("hybrid", True)}
 
 
+def test_a_choice_that_the_population_has_lost_comes_back():
+    space = {"k": Choice(["a", "b", "c"]), "x": Real([(0, 1)])}
+    start = [{"k": "a", "x": x} for x in np.linspace(0, 1, 10)]
+    options = {"initial_population": start, "restarts": False, "generations": 15, "seed": 1}
+    assert fastga.minimize(lambda p: p["x"] + (p["k"] != "c"), space, **options).x["k"] == "c"
+
+
 def test_a_compiled_function_can_compare_strings():
     func = numba.njit(lambda x: x["n"][0] + (x["metal"] != "tin"))
     space = {"metal": Choice(["copper", "tin"]), "n": Integer([(0, 3)])}

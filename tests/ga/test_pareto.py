@@ -131,6 +131,8 @@ def test_the_plot_shows_every_point(m):
         (np.abs, {"method": "hybrid"}, "nsga2, nsga3"),
         (np.abs, {"elitism": 1}, "takes no elitism"),
         (np.abs, {"mutation_rate": 0.1}, "name a crossover"),
+        (np.abs, {"constraint": np.sum}, "did you mean constraints"),
+        (lambda x: (x[:, 0], x[:, 1] > 0), {"vectorized": True}, "not True or False"),
         (np.transpose, {"vectorized": True}, "a row for each"),
     ],
 )
@@ -139,12 +141,19 @@ def test_bad_calls(func, options, message):
         fastga.pareto(func, Real([(0, 1)] * 3), generations=2, seed=1, **options)
 
 
-def test_arrays_may_stand_beside_numbers():
+def test_minimize_sends_several_objectives_here():
+    with pytest.raises(TypeError, match="pareto takes several"):
+        fastga.minimize(lambda x: (x[0], -x[0]), Real([(0, 1)]))
+
+
+@pytest.mark.parametrize("vectorized", [False, True])
+def test_arrays_may_stand_beside_numbers(vectorized):
     space = {"size": fastga.Real([(1, 2)]), "price": fastga.Choice([3, 5])}
     front = fastga.pareto(
         lambda x: (x["size"], x["price"]),
         space,
-        constraints=lambda x: [1 - x["size"], 4 - x["price"]],
+        constraints=lambda x: (1 - x["size"], 4 - x["price"]),
+        vectorized=vectorized,
         generations=5,
         seed=0,
     )

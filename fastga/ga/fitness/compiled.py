@@ -68,7 +68,7 @@ def _loop(parts: int, genomes: np.ndarray, bounds: np.ndarray, args: Any, out: n
 
     Unless DIRECT, `genomes` holds the points themselves.
     """
-    failure = np.zeros(1, np.int64)  # any failing row; a reduction breaks Numba on Python 3.12
+    failure = 0
     wrapped = [(0, args)]  # prange takes tuples apart, and fails on nested ones
     for part in prange(parts):
         _, data = wrapped[0]
@@ -83,9 +83,8 @@ def _loop(parts: int, genomes: np.ndarray, bounds: np.ndarray, args: Any, out: n
                 failed = attempt(x, data, out[row])
             else:
                 out[row], failed = attempt(x, data)
-            if failed:
-                failure[0] = row + 1
-    return int(failure[0])
+            failure = max(failure, row + 1 if failed else 0)
+    return failure
 
 
 @lru_cache(64)
@@ -130,7 +129,7 @@ class CompiledLoop:
             failure = self._loop(work, given, space.limits, args, out, threads=self.threads)
         except TypingError:
             score = self.objective.func(space.records(genomes)[0], *args)  # has a clearer error
-            if not self._shape and (not np.isscalar(score) or np.iscomplexobj(score)):
+            if not self._shape and (np.iscomplexobj(score) or not np.isscalar(score)):
                 raise TypeError(
                     f"an @njit function must return one real number, not {score!r:.80}"
                 ) from None

@@ -29,7 +29,7 @@ BATCH_SECONDS = 0.02  # in one batch, unless a single evaluation takes longer
 FEWEST_TASKS, MOST_TASKS = 16, 1024  # in a generation on an executor, if it has so many rows
 TASK_SECONDS = 0.02  # a shorter task may take longer to send than to run
 
-Decode = Callable[[np.ndarray], Any]
+type Decode = Callable[[np.ndarray], Any]
 
 
 def decoder(objective: Objective, space: Space, kernels: bool) -> Decode:

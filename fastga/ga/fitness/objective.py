@@ -12,11 +12,12 @@ from fastga.jit.internals import is_nopython
 
 # The types of score that need no closer look. A set is quicker to ask than `isinstance`.
 REALS = frozenset({float, int, bool, *(np.dtype(code).type for code in "?bhilqBHILQfd")})
+AMOUNTS = REALS - {bool, np.bool_}  # True would count as 1, and so as a violated constraint
 
-Tables = list[np.ndarray]
+type Tables = list[np.ndarray]
 """What some functions gave for some genomes: an array for each function, with a row for each."""
 
-Evaluate = Callable[[np.ndarray], tuple[Tables, int]]
+type Evaluate = Callable[[np.ndarray], tuple[Tables, int]]
 """From genomes to their scores and the values of their constraints, and how many it evaluated.
 
 If the search must stop, that may be fewer than all; the other rows are then NaN or left off.
@@ -56,8 +57,8 @@ class Objective:
         """What the function returned for one point, checked."""
         if not self.several:
             return as_score(value)
-        if isinstance(value, tuple | list) and np.ndarray in map(type, value):
-            value = np.concatenate(value, axis=None)  # arrays may stand beside numbers
+        if isinstance(value, tuple | list) and not AMOUNTS.issuperset(map(type, value)):
+            return np.concatenate([_floats(self.several, part) for part in value], axis=None)
         return _floats(self.several, value).ravel()
 
     def table(self, values: Any, size: int) -> np.ndarray:
@@ -109,9 +110,10 @@ def _floats(name: str, values: Any) -> np.ndarray:
 
 def as_table(name: str, values: Any, size: int) -> np.ndarray:
     """A row of floats for each of `size` individuals. A tuple holds columns."""
-    table = _floats(name, values)
-    if isinstance(values, tuple) and table.ndim == 2:
-        table = np.ascontiguousarray(table.T)
+    if isinstance(values, tuple) and any(map(np.ndim, values)):
+        table = joined(np.column_stack, [_floats(name, column).ravel() for column in values])
+    else:
+        table = _floats(name, values)
     if table.ndim not in (1, 2) or len(table) != size:
         raise ValueError(
             f"{name} must give a row for each of {size} points, or a tuple of columns, "
@@ -146,5 +148,6 @@ def as_score(value: Any) -> float:
         return np.nan
     lone = np.ravel(np.asarray(value, object)).tolist()
     if len(lone) != 1 or not hasattr(lone[0], "__float__") or np.iscomplexobj(lone[0]):
-        raise TypeError(f"a score must be one real number, not {value!r:.80}")
+        advice = "; fastga.pareto takes several objectives" if len(lone) > 1 else ""
+        raise TypeError(f"a score must be one real number, not {value!r:.80}{advice}")
     return float(lone[0])

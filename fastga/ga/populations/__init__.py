@@ -1,4 +1,4 @@
-"""The kinds of population: `cma_es`, `shade` and `genetic`.
+"""The kinds of population: `cma_es`, `shade`, `memetic`, `mixture` and `genetic`.
 
-In each folder, `population` holds the arrays and settings, and `kernels` the compiled steps.
+In each folder, `population` holds the arrays and settings, and the other files the steps.
 """

@@ -7,8 +7,8 @@ import numpy as np
 from fastga.ga.spaces import Space
 from fastga.jit import helper
 
-Step = Callable[[int], object]
-Summary = tuple[float, float, float]
+type Step = Callable[[int], object]
+type Summary = tuple[float, float, float]
 
 
 class Population:

@@ -4,42 +4,34 @@ Under constraints the walker's energy is its cost plus a penalty for its violati
 rises while the walker is infeasible and otherwise falls, so it searches both sides of the border.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from fastga.ga.codes import SELECTING
 from fastga.ga.populations.base import Summary, summarise
-from fastga.ga.populations.memetic.moves import count_carried
 from fastga.ga.populations.memetic.params import PENALTY_STEP, Tuning
+from fastga.ga.populations.memetic.walk import (
+    AGE,
+    BEST_COST,
+    BEST_VIOLATION,
+    COST,
+    IDLE,
+    KEY,
+    LENGTH,
+    MILD,
+    PENALTY,
+    TEMPERATURE,
+    VIOLATION,
+    Walk,
+    count_carried,
+)
 from fastga.jit import helper, kernel
 from fastga.jit.random import draw, unit
 from fastga.ops.gene_rows import clip
 from fastga.ops.permutation_rows import copy_row
 from fastga.ops.selection_rules import sort_key
 
-# The entries of `state`. The first pair is the walker's, and the second that of the run's best.
-VIOLATION, COST, BEST_VIOLATION, BEST_COST, TEMPERATURE, PENALTY, MILD, KEY = range(8)
-AGE, IDLE, LENGTH, SPENT, DUE = range(8, 13)  # numbers of generations
 MAX_GAIN = 3  # temperatures; a larger improvement says no more about its kind of move
 FORGETTING = 0.995  # of the record of each kind of move, in each generation
-
-
-class Walk(NamedTuple):
-    """All that a run has learnt, which a checkpoint holds."""
-
-    state: np.ndarray
-    genomes: np.ndarray
-    """The walker, and the best of this run."""
-    record: np.ndarray
-    """The gains and the tries of each kind of move."""
-    shares: np.ndarray
-    """Their cumulative chances."""
-    promise: np.ndarray
-    carried: np.ndarray
-    """Moves that improved on the last walker but were not taken. A kind of -1 ends them."""
-    rises: np.ndarray
-    """The latest changes for the worse. The length is a power of 2."""
 
 
 @helper
@@ -67,7 +59,7 @@ def _measure(
 
 @helper
 def _choose(changes: np.ndarray, temperature: float, stream: np.uint64) -> int:
-    """The child to move to, or -1. Random handicaps make a rise of a temperature e times rarer."""
+    """The child to move to, or -1. Gumbel noise draws it from the Boltzmann distribution."""
     chosen, lowest = -1, temperature * np.log(unit(draw(stream, len(changes))) + 1e-300)
     for row in range(len(changes)):
         if changes[row] <= lowest + 12 * temperature:  # or it has no real chance
@@ -93,17 +85,13 @@ def _learn(
         elif change > 0:
             merit = mild / (mild + change)
             walk.rises[(place + row) & (len(walk.rises) - 1)] = change
-        for side in range(slots.shape[1]):
-            if slots[row, side] >= 0:
-                walk.promise[slots[row, side]] += tuning.learning * (
-                    merit - walk.promise[slots[row, side]]
-                )
+        for slot in slots[row]:
+            if slot >= 0:
+                walk.promise[slot] += tuning.learning * (merit - walk.promise[slot])
     total = so_far = 0.0
     for kind in range(len(shares)):
-        record[0, kind], record[1, kind] = (
-            FORGETTING * record[0, kind],
-            FORGETTING * record[1, kind],
-        )
+        record[0, kind] *= FORGETTING
+        record[1, kind] *= FORGETTING
         shares[kind] = (record[0, kind] + 1e-9) / (record[1, kind] + 1)
         total += shares[kind]
     for kind in range(len(shares)):
@@ -149,10 +137,8 @@ def step(
 
     state[AGE], state[IDLE] = state[AGE] + 1, state[IDLE] + 1
     for row in range(size):
-        if (violations[row], sort_key(costs[row])) < (
-            state[BEST_VIOLATION],
-            sort_key(state[BEST_COST]),
-        ):
+        best = state[BEST_VIOLATION], sort_key(state[BEST_COST])
+        if (violations[row], sort_key(costs[row])) < best:
             state[BEST_VIOLATION], state[BEST_COST], state[IDLE] = violations[row], costs[row], 0
             copy_row(children[row], walk.genomes[1])
         copy_row(children[row], parents[row])

@@ -7,6 +7,7 @@ permutation they are two positions and the length of a block.
 import numpy as np
 
 from fastga.ga.codes import MUTATING
+from fastga.ga.populations.memetic.walk import Walk, count_carried
 from fastga.jit import inline, kernel
 from fastga.jit.random import below, draw, unit
 from fastga.ops.permutation_rows import copy_row, invert_row, swap_row
@@ -16,14 +17,6 @@ SWAP, INSERTION, INVERSION, BLOCK = range(4)
 ORDER_KINDS = 8  # each of those between any two positions, and then between near ones
 # The kinds of move on bits: how many zeros and how many ones are flipped.
 FLIPS = ((1, 0), (0, 1), (1, 1), (2, 1), (1, 2), (2, 2))
-
-
-@inline
-def count_carried(carried: np.ndarray) -> int:
-    count = 0
-    while count < len(carried) and carried[count, 0] >= 0:
-        count += 1
-    return count
 
 
 @inline
@@ -55,10 +48,7 @@ def _draw_positions(bits: np.uint64, kind: int, n: int) -> tuple[int, int]:
 
 @kernel
 def breed_orders(
-    walker: np.ndarray,
-    shares: np.ndarray,
-    promise: np.ndarray,
-    carried: np.ndarray,
+    walk: Walk,
     moves: np.ndarray,
     slots: np.ndarray,
     children: np.ndarray,
@@ -70,6 +60,7 @@ def breed_orders(
     A new move is the most promising of a few. `promise` remembers, for each kind of move, how well
     it went to take an item to a position. `slots` gets the two entries that a move is judged by.
     """
+    walker, shares, promise, carried = walk.genomes[0], walk.shares, walk.promise, walk.carried
     n, source, mask = len(walker), walker, len(promise) - 1
     stacked = count_carried(carried)
     for row in range(len(children)):
@@ -101,14 +92,11 @@ def breed_orders(
 
 @kernel
 def breed_bits(
-    walker: np.ndarray,
-    shares: np.ndarray,
-    promise: np.ndarray,
-    carried: np.ndarray,
+    sites: np.ndarray,
+    walk: Walk,
     moves: np.ndarray,
     slots: np.ndarray,
     children: np.ndarray,
-    sites: np.ndarray,
     entrants: float,
     key: int,
 ) -> None:
@@ -116,6 +104,7 @@ def breed_bits(
 
     `promise` has an entry for setting each bit, and one for clearing it. `sites` is working space.
     """
+    walker, shares, promise, carried = walk.genomes[0], walk.shares, walk.promise, walk.carried
     n, source, zeros, ones = len(walker), walker, 0, 0
     for site in range(n):  # the zeros from the start, and the ones from the end
         sites[n - 1 - ones if walker[site] else zeros] = site

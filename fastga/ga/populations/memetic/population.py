@@ -12,7 +12,7 @@ import numpy as np
 
 from fastga.ga.populations.base import Population, Summary
 from fastga.ga.populations.memetic import annealing, moves, params
-from fastga.ga.populations.memetic.annealing import (
+from fastga.ga.populations.memetic.walk import (
     AGE,
     BEST_COST,
     BEST_VIOLATION,
@@ -67,11 +67,11 @@ class MemeticPopulation(Population):
             np.zeros(RISES),
         )
         tried = np.zeros((size, 5), np.int64), np.zeros((size, flips), np.int64)
-        given = walk.genomes[0], walk.shares, walk.promise, walk.carried, *tried, self.children
+        given = walk, *tried, self.children
         if self._orders:
             breed = partial(moves.breed_orders, *given)
         else:
-            breed = partial(moves.breed_bits, *given, np.empty(n, np.int64))
+            breed = partial(moves.breed_bits, np.empty(n, np.int64), *given)
         entrants = tuning.descent_entrants, tuning.entrants
         self.steps = [lambda key: breed(entrants[bool(walk.state[LENGTH])], key)]
         arrays = np.empty(size), self.children, self.parents, self.all_costs
@@ -168,14 +168,12 @@ class MemeticPopulation(Population):
     def check(self, name: str) -> None:
         """Refuse saved arrays that would make a kernel reach outside an array."""
         walk = self.walk
-        self.space.check(
-            name, np.vstack([walk.genomes, self.elites[self.elite_values[:, 1] < math.inf]])
-        )
+        elites = self.elites[self.elite_values[:, 1] < math.inf]
+        self.space.check(name, np.vstack([walk.genomes, elites]))
         carried = walk.carried[walk.carried[:, 0] >= 0, 1:]
         sound = (carried < self.space.genes).all() and walk.shares[-1] == 1
         if self._orders:
-            sound &= (carried >= 0).all() and (
-                carried[:, 2] <= np.ptp(carried[:, :2], axis=1)
-            ).all()
+            spans = np.ptp(carried[:, :2], axis=1)
+            sound &= (carried >= 0).all() and (carried[:, 2] <= spans).all()
         if not (sound and (walk.promise >= 0).all()):
             raise ValueError(f"{name} is damaged")
