@@ -67,11 +67,12 @@ def hypervolumes(settings):
     ours = f"fastga in {budget // 2:,}", "Its last population"
     yield ["Hypervolume", *ours, f"pymoo's best in {budget:,}", "Which"]
     for name in settings.problems(NADIRS):
-        best, peer = max(
-            (np.median(settings.runs(_run, peer, name, budget), axis=0)[1], peer) for peer in PEERS
-        )
         own = np.median(settings.runs(_run, "fastga", name, budget // 2), axis=0)
-        yield [name.upper(), *(f"{value:.4f}" for value in (*own, best)), peer.split()[1]]
+        row = [name.upper(), *(f"{value:.3f}" for value in own), "", ""]
+        if peers := settings.chosen(PEERS):
+            volumes = [np.median(settings.runs(_run, p, name, budget), axis=0)[1] for p in peers]
+            row[3:] = f"{max(volumes):.3f}", peers[np.argmax(volumes)].split()[1]
+        yield row
 
 
 @numba.njit
