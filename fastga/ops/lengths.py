@@ -10,16 +10,22 @@ from numba import TypingError, prange, types
 from numpy import uint32 as index
 from numpy.typing import ArrayLike
 
-from fastga.jit import inline, kernel
+from fastga.jit import helper, inline, kernel
 from fastga.jit.jitable import compiles, jitable
 from fastga.jit.parallel import parallel, share
 from fastga.jit.simd import four_legs
 from fastga.metrics import Norm, distance, prepared, rounded
 from fastga.ops.arguments import costs as args
 from fastga.ops.arguments.tours import as_tours, check_permutations
-from fastga.ops.permutation_rows import is_permutation, scratch_size
+from fastga.ops.permutation_rows import (
+    MASK_CITIES,
+    clear_table,
+    is_full,
+    is_permutation,
+    scratch_size,
+)
 
-_STEPS, _STEPS_ON_A_SPHERE = 2, 50  # nanoseconds a city, roughly
+_NANOSECONDS, _NANOSECONDS_ON_A_SPHERE = 2, 50  # for each city, roughly
 
 
 @kernel
@@ -60,11 +66,17 @@ def _integer_length(tour: np.ndarray, matrix: np.ndarray) -> tuple[np.int64, boo
     return total, matrix.itemsize < 8 or bool(abs((total >> 32) - high) <= n)
 
 
-@kernel
-def points_length(
-    tour: np.ndarray, points: np.ndarray, norm: int, rounding: int, closed: bool
+@inline
+def _mark(table: np.ndarray | None, city: int) -> None:
+    if table is not None:
+        table[index(city)] = 0
+
+
+@inline
+def _walk(
+    tour: np.ndarray, points: np.ndarray, norm: int, rounding: int, closed: bool, table: Any
 ) -> float:
-    """The length of one valid tour through checked points."""
+    """The length through cities in range. Marking them in a table is free beside the roots."""
     n = len(tour)
     total, done = 0.0, 0
     if norm == Norm.EUCLIDEAN and points.shape[1] == 2:  # roots are the cost: take four at once
@@ -74,10 +86,33 @@ def points_length(
             ab, bc, cd, de = four_legs(points, (a, b, c, d, e))
             total = total + rounded(ab, rounding) + rounded(bc, rounding)
             total = total + rounded(cd, rounding) + rounded(de, rounding)
+            for city in (a, b, c, d):
+                _mark(table, city)
             done += 4
     for i in range(done, n if closed and n > 1 else n - 1):
         total += distance(points, tour[i], tour[i + 1 if i + 1 < n else 0], norm, rounding)
+        _mark(table, tour[i])
+    _mark(table, tour[n - 1])
     return total
+
+
+@kernel
+def points_length(
+    tour: np.ndarray, points: np.ndarray, norm: int, rounding: int, closed: bool
+) -> float:
+    """The length of one valid tour through checked points."""
+    return _walk(tour, points, norm, rounding, closed, None)
+
+
+@helper
+def _checked_length(
+    tour: np.ndarray, points: np.ndarray, norm: int, rounding: int, closed: bool, table: np.ndarray
+) -> float:
+    """As `points_length`, or NaN if the tour is not a permutation."""
+    if not clear_table(tour, table):
+        return np.nan
+    length = _walk(tour, points, norm, rounding, closed, table)
+    return length if is_full(table, len(tour)) else np.nan
 
 
 @parallel
@@ -127,16 +162,19 @@ def points_lengths(
     tours: np.ndarray,
     out: np.ndarray,
 ) -> int:
-    """Returns the number of rows that are invalid, or 0 if they are `trusted`."""
+    """Returns the number of rows that are invalid. None is checked if they are `trusted`."""
     size, n = tours.shape
     faults = 0
     for part in prange(parts):
         scratch = np.empty(scratch_size(n), np.int32)
         for row in share(part, parts, size):
-            if trusted or is_permutation(tours[row], scratch):
+            if n > MASK_CITIES and not trusted:
+                out[row] = _checked_length(tours[row], points, norm, rounding, closed, scratch)
+            elif trusted or is_permutation(tours[row], scratch):
                 out[row] = points_length(tours[row], points, norm, rounding, closed)
             else:
-                faults += 1
+                out[row] = np.nan
+            faults += np.isnan(out[row])
     return faults
 
 
@@ -159,7 +197,7 @@ def _refuse_long_lengths(rows: Any, matrix: Any) -> Any:
 def _from_floats(tours: np.ndarray, matrix: np.ndarray) -> Any:
     rows = tours.reshape(-1, len(matrix))
     out = np.empty(len(rows))
-    if matrix_lengths(_STEPS * rows.size, matrix, True, False, rows, out):
+    if matrix_lengths(_NANOSECONDS * rows.size, matrix, True, False, rows, out):
         check_permutations("tours", tours)
         args.refuse_nan(matrix, rows, out)
     return out[0] if tours.ndim == 1 else out
@@ -169,7 +207,7 @@ def _from_floats(tours: np.ndarray, matrix: np.ndarray) -> Any:
 def _from_integers(tours: np.ndarray, matrix: np.ndarray) -> Any:
     rows = tours.reshape(-1, len(matrix))
     out = np.empty(len(rows), np.int64)
-    if _integer_lengths(_STEPS * rows.size, rows, matrix, out):
+    if _integer_lengths(_NANOSECONDS * rows.size, rows, matrix, out):
         check_permutations("tours", tours)
         out = _long_lengths(rows, matrix)
     return out[0] if tours.ndim == 1 else out
@@ -181,9 +219,9 @@ def _from_points(tours: np.ndarray, points: ArrayLike, metric: str) -> Any:
     args.check_point_count(places, tours.shape[-1])
     rows = tours.reshape(-1, len(places))
     out = np.empty(len(rows))
-    steps = _STEPS_ON_A_SPHERE if norm == Norm.HAVERSINE or norm == Norm.GEO else _STEPS
+    work = _NANOSECONDS_ON_A_SPHERE if norm == Norm.HAVERSINE or norm == Norm.GEO else _NANOSECONDS
     places = prepared(places, norm)
-    if points_lengths(steps * rows.size, places, norm, rounding, True, False, rows, out):
+    if points_lengths(work * rows.size, places, norm, rounding, True, False, rows, out):
         check_permutations("tours", tours)
     return out[0] if tours.ndim == 1 else out
 

@@ -4,6 +4,8 @@ Rows are contiguous int32 of one length n, `0 <= lo <= hi < n`, a child shares n
 parents, and `scratch` is int32 of at least `scratch_size(n)`, with any contents.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy import uint32 as index  # an unsigned index spares Numba's test for a negative one
 
@@ -11,7 +13,12 @@ from fastga.jit import inline, kernel
 
 PMX, OX, CX = range(3)
 
-Pair = tuple[np.ndarray, np.ndarray]
+MASK_CITIES = 64  # up to so many, one word has a bit for each
+# From so many cities, order crossover looks them up in batches. On Zen 3 that adds 15% to its time
+# at 10,000 cities, and would add 30% at 200. Zen 5 has stalled without it from 2,500 cities.
+LONG_TOUR = 2000
+
+type Pair = tuple[np.ndarray, np.ndarray]
 
 
 @inline
@@ -45,48 +52,39 @@ def invert_row(tour: np.ndarray, lo: int, hi: int, child: np.ndarray) -> None:
 
 
 @inline
-def _in_range(row: np.ndarray, table: np.ndarray, blank: int) -> bool:
-    """Whether each city can index the table, which is filled with `blank` in the same pass."""
+def clear_table(row: np.ndarray, table: np.ndarray) -> bool:
+    """Set each city's entry to -1, and tell whether the row can index the table."""
     largest = index(0)
     for i in range(len(row)):
-        table[i], largest = blank, max(largest, index(row[i]))
+        table[i], largest = -1, max(largest, index(row[i]))
     return bool(largest < len(row))
+
+
+@inline
+def is_full(table: np.ndarray, n: int) -> bool:
+    """Whether each city's entry has been set since `clear_table`."""
+    signs = np.int32(0)
+    for city in range(n):
+        signs = np.int32(signs | table[city])
+    return bool(signs >= 0)
 
 
 @inline
 def _locate(row: np.ndarray, place: np.ndarray) -> bool:
     """Set `place[city]` to each city's position, and tell whether the row is a permutation."""
-    n = len(row)
-    if not _in_range(row, place, -1):
+    if not clear_table(row, place):
         return False
-    for i in range(n):
+    for i in range(len(row)):
         place[index(row[i])] = i
-    signs = np.int32(0)
-    for city in range(n):
-        signs = np.int32(signs | place[city])
-    return bool(signs >= 0)
-
-
-@inline
-def _covers(row: np.ndarray, seen: np.ndarray) -> bool:
-    """Whether the row has each city. Only the marking is scalar code; `seen` holds bytes."""
-    n = len(row)
-    if not _in_range(row, seen, 0):
-        return False
-    for i in range(n):
-        seen[index(row[i])] = 1
-    every = np.uint8(1)
-    for city in range(n):
-        every = np.uint8(every & seen[city])
-    return bool(every)
+    return is_full(place, len(row))
 
 
 @inline
 def is_permutation(row: np.ndarray, scratch: np.ndarray) -> bool:
     n = len(row)
-    if n > 64:
-        return _covers(row, scratch.view(np.uint8))
-    seen, largest = np.uint64(0), index(0)  # one bit a city stays in vector registers
+    if n > MASK_CITIES:
+        return _locate(row, scratch)  # a table of bytes takes Zen 3 twice as long to fill
+    seen, largest = np.uint64(0), index(0)  # these stay in vector registers
     for i in range(n):
         seen |= np.uint64(1) << np.uint64(row[i] & 63)
         largest = max(largest, index(row[i]))
@@ -114,6 +112,29 @@ def _pmx(parents: Pair, places: Pair, lo: int, hi: int, children: Pair) -> None:
 
 
 @inline
+def _outside(position: int, lo: int, hi: int) -> np.uint64:
+    return np.uint64(index(position - lo) > index(hi - lo))
+
+
+@inline
+def _list_wanted(cities: np.ndarray, wanted: np.ndarray, queue: np.ndarray, end: Any) -> Any:
+    """Append each city whose entry in `wanted` is 1 rather than 0, and return the new end.
+
+    A CPU may take to holding a load back until the addresses of all earlier stores are known. Those
+    addresses depend here on the look-ups, so a look-up after each store would make the whole loop
+    one chain of loads, several times as slow. A batch of look-ups pays that wait once.
+    """
+    for start in range(0, len(cities), 64):
+        batch, bits = cities[start : start + 64], np.uint64(0)
+        for i in range(len(batch)):
+            bits += bits + index(wanted[index(batch[np.uint64(len(batch) - 1 - i)])])
+        for i in range(len(batch)):
+            queue[end] = batch[i]
+            end, bits = end + (bits & np.uint64(1)), bits >> np.uint64(1)
+    return end
+
+
+@inline
 def _ox(
     own: np.ndarray,
     donor: np.ndarray,
@@ -127,11 +148,15 @@ def _ox(
     # Each is written, and overwritten if it is not wanted: a branch would be mispredicted.
     n = len(own)
     end = np.uint64(n)
+    for i in range(n if n >= LONG_TOUR else 0):
+        in_donor[i] = _outside(in_donor[i], lo, hi)
     for start, stop in ((hi + 1, n), (np.int64(0), hi + 1)):
-        for i in range(start, stop):
-            city = own[np.uint64(i)]
-            queue[end] = city
-            end += np.uint64(index(in_donor[index(city)] - lo) > index(hi - lo))
+        if n >= LONG_TOUR:
+            end = _list_wanted(own[start:stop], in_donor, queue, end)
+        else:
+            for i in range(start, stop):
+                queue[end] = city = own[np.uint64(i)]
+                end += _outside(in_donor[index(city)], lo, hi)
     after, before = queue[n - hi - 1 :], queue[2 * n - hi - 1 :]
     for i in range(n):
         early, inside, late = before[i], donor[i], after[i]

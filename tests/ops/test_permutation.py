@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from fastga import ops, reference
 from fastga.ops.arguments.tours import BLOCK_CITIES
+from fastga.ops.permutation_rows import LONG_TOUR
 
 A = [2, 3, 7, 1, 6, 0, 5, 4]
 B = [3, 1, 4, 0, 5, 7, 2, 6]
@@ -147,11 +148,12 @@ def test_other_bad_arguments_are_refused(library):
             library.swap(shapeless, (0, 0))
 
 
-@pytest.mark.parametrize("n", [64, 65, 700])
+@pytest.mark.parametrize("n", [64, 65, 700, LONG_TOUR])
 def test_populations_of_several_blocks(n):
     rng, size = np.random.default_rng(n), 2 * (BLOCK_CITIES // n) + 5
     a, b = rng.permuted(np.tile(np.arange(n, dtype=np.int32), (2, size, 1)), axis=2)
     cuts, matrix = np.sort(rng.integers(n, size=(size, 2))), rng.random((n, n))
+    cuts[:4] = (0, n - 1), (0, 0), (n - 1, n - 1), (1, 63)
     calls = [("pmx", b, cuts), ("ox", b, cuts), ("cx", b), ("invert", cuts), ("swap", cuts)]
     calls += [("tour_lengths", matrix), ("tour_lengths", matrix.T)]
     for name, *others in calls:
@@ -163,3 +165,19 @@ def test_populations_of_several_blocks(n):
             for library in (ops, reference):
                 with pytest.raises(ValueError, match=f"row {row} of"):
                     getattr(library, name)(bad, *others)
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_a_repeat_is_found_at_any_position_while_points_are_measured(dimensions):
+    n = 71
+    points, tour = np.random.default_rng(0).random((n, dimensions)), np.arange(n, dtype=np.int32)
+    assert ops.tour_lengths(tour, points=points) == reference.tour_lengths(tour, points=points)
+    for position in range(n):
+        bad = tour.copy()
+        bad[position] = tour[position - 1]
+        with pytest.raises(ValueError, match=f"misses {position}"):
+            ops.tour_lengths([tour, bad], points=points)
+
+
+def test_the_reference_has_all_that_it_exports():
+    assert {name for name in ops.__all__ if hasattr(reference, name)} == set(reference.__all__)
