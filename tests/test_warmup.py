@@ -36,6 +36,9 @@ print(fastga.lower_bound("data/oneway40.atsp", time_limit=100), fastga.lower_bou
 print(fastga.solve(points.reshape(100, 30), metric="correlation", seed=1).tour)
 print(fastga.solve_vrp(points[:9], demand=1, capacity=3, windows=[(0, 9)] * 9, seed=1).routes)
 fastga.ops.ox([0, 1, 2], [2, 1, 0], (0, 1))
+fastga.ops.tour_lengths([0, 1, 2], np.eye(3, dtype=np.float32))
+for genes in (np.eye(2, dtype=dtype) for dtype in (bool, np.int32, np.float32)):
+    fastga.ops.uniform(*fastga.ops.one_cut(genes, genes, [1, 1]), genes)
 """
 SIGNATURES = """
 import gc, json, pkgutil, sys

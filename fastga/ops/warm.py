@@ -19,16 +19,16 @@ def lengths() -> None:
     pair_distances(points, "euclidean", 0, 1)
     ops.tour_lengths(TOURS, points=points)
     ops.tour_lengths(TOURS, points=points, metric="haversine")
-    for dtype in (np.float64, np.int64, np.int32):
+    for dtype in (np.float64, np.float32, np.int64, np.int32):
         ops.tour_lengths(TOURS, distance_matrix(points, "euclidean").astype(dtype))
 
 
 def genes() -> None:
     bits = np.zeros(TOURS.shape, np.uint8)
-    for x in (bits, bits.astype(bool), bits.astype(np.int64), bits.astype(np.float64)):
+    for dtype in (bool, np.int8, np.uint8, np.int32, np.int64, np.float64):
+        x = bits.astype(dtype)
         ops.multi_cut(x, x, CUTS)
         ops.uniform(x, x, bits)
-    for x in (bits.astype(np.int64), bits.astype(np.float64)):
         ops.step(x, CUTS[:, 0], SHARES, BOUNDS)
         ops.differential(x, x, x, x, SHARES, bits, BOUNDS)
     ops.arithmetic(x, x, SHARES)
