@@ -19,6 +19,7 @@ from operator import attrgetter
 from typing import Any
 
 import numpy as np
+lazy from deap import tools
 
 from fastga.compat.populations import Lengths, cut, whole_numbers
 from fastga.jit.decorators import allocating_kernel
@@ -47,8 +48,6 @@ def accelerate(toolbox: Any) -> None:
 
     Call it after the last `register`. Keyword arguments are kept, and all else is left as it is.
     """
-    from deap import tools
-
     ours = cxOrdered, cxPartialyMatched, mutInversion, mutShuffleIndexes, selTournament
     pairs = [(copy.deepcopy, clone), (builtins.map, map)]
     pairs += [(getattr(tools, function.__name__), function) for function in ours]  # type: ignore

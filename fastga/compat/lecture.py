@@ -22,11 +22,10 @@ from fastga.ga.scheme import Scheme
 from fastga.ga.spaces import Permutation, Real
 from fastga.ga.stopping import Limits
 from fastga.ops.arguments.costs import as_matrix
+from fastga.ops.permutation_rows import Pair
 from fastga.problem import Problem
 from fastga.run import Monitor
 from fastga.tsp.classic import tour_evaluator
-
-Children = tuple[np.ndarray, np.ndarray]
 
 
 def _row(n: int, values: ArrayLike) -> np.ndarray:
@@ -47,7 +46,7 @@ def _mutant(operator: Callable[..., np.ndarray], n: int, z: ArrayLike) -> np.nda
     return operator(tour, random_cuts(tour, np.random.random)).astype(int)
 
 
-def _children(operator: Callable[..., Children], n: int, z1: ArrayLike, z2: ArrayLike) -> Children:
+def _children(operator: Callable[..., Pair], n: int, z1: ArrayLike, z2: ArrayLike) -> Pair:
     first, second = cross(operator, _row(n, z1), _row(n, z2), np.random.random)
     return first.astype(int), second.astype(int)
 
@@ -67,17 +66,17 @@ def mut_inverse(n: int, z: ArrayLike) -> np.ndarray:
     return _mutant(ops.invert, n, z)
 
 
-def pmx(n: int, z1: ArrayLike, z2: ArrayLike) -> Children:
+def pmx(n: int, z1: ArrayLike, z2: ArrayLike) -> Pair:
     """The two children of partially mapped crossover."""
     return _children(ops.pmx, n, z1, z2)
 
 
-def ox(n: int, z1: ArrayLike, z2: ArrayLike) -> Children:
+def ox(n: int, z1: ArrayLike, z2: ArrayLike) -> Pair:
     """The two children of order crossover."""
     return _children(ops.ox, n, z1, z2)
 
 
-def cx(n: int, z1: ArrayLike, z2: ArrayLike) -> Children:
+def cx(n: int, z1: ArrayLike, z2: ArrayLike) -> Pair:
     """The two children of cycle crossover."""
     return _children(ops.cx, n, z1, z2)
 

@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+lazy import networkx as nx
 
 from fastga.limits import check_matrix_size
 from fastga.problem import Position, Problem
@@ -32,8 +33,6 @@ def solve(
 @functools.cache
 def _graph_error() -> type[Exception]:
     """Made on first use, as NetworkX is imported only then."""
-    import networkx as nx
-
     return type("GraphError", (nx.NetworkXError, ValueError), {"__module__": __name__})
 
 
@@ -46,8 +45,6 @@ def __getattr__(name: str) -> Any:
 def _cycle(
     G: Any, weight: str | None, source: Hashable, seed: Any, options: dict[str, Any]
 ) -> list[Hashable]:
-    import networkx as nx
-
     nodes = list(G)
     if not nodes:
         raise ValueError("the graph has no nodes")

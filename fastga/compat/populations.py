@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from fastga import ops
 from fastga.ops.arguments.costs import check_one_source
 
-Uniform = Callable[[Any], np.ndarray]  # the host's own generator: a shape gives floats in [0, 1)
+type Uniform = Callable[[Any], np.ndarray]  # the host's generator: a shape gives floats in [0, 1)
 
 
 class Lengths:

@@ -10,6 +10,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from pymoo.core.crossover import Crossover
+lazy from pymoo.core.mutation import Mutation
+lazy from pymoo.core.problem import Problem
 
 from fastga import ops
 from fastga.compat.populations import Lengths, cross, mutate
@@ -28,8 +31,6 @@ __all__ = ["TourProblem", *_CROSSOVERS, *_MUTATIONS]  # noqa: F822
 
 
 def _problem() -> type:
-    from pymoo.core.problem import Problem
-
     class TourProblem(Problem):
         """Minimise the tour length, from a `matrix`, or from `points` and a `metric`."""
 
@@ -45,35 +46,26 @@ def _problem() -> type:
 
 
 def _crossover(operator: Callable[..., Any]) -> type:
-    from pymoo.core.crossover import Crossover
-
     class TourCrossover(Crossover):
         """Two children from two parents, with probability `prob`."""
 
         def __init__(self, **kwargs: Any) -> None:
             super().__init__(2, 2, **kwargs)
 
-        def _do(self, problem: Any, X: Any, *args: Any, random_state: Any = None, **_: Any) -> Any:
-            return np.array(cross(operator, X[0], X[1], _uniform(random_state)), X.dtype)
+        def _do(self, problem: Any, X: Any, *args: Any, random_state: Any, **_: Any) -> Any:
+            return np.array(cross(operator, X[0], X[1], random_state.random), X.dtype)
 
     return TourCrossover
 
 
 def _mutation(operator: Callable[..., Any]) -> type:
-    from pymoo.core.mutation import Mutation
-
     class TourMutation(Mutation):
         """One change to a tour, with probability `prob`."""
 
-        def _do(self, problem: Any, X: Any, *args: Any, random_state: Any = None, **_: Any) -> Any:
-            return mutate(operator, X, _uniform(random_state))
+        def _do(self, problem: Any, X: Any, *args: Any, random_state: Any, **_: Any) -> Any:
+            return mutate(operator, X, random_state.random)
 
     return TourMutation
-
-
-def _uniform(random_state: Any) -> Any:
-    """Early releases of pymoo 0.6 seed NumPy's global generator instead of passing their own."""
-    return (random_state or np.random).random
 
 
 @cache

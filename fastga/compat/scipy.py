@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import scipy  # it loads `scipy.optimize` on first use
+lazy from scipy.optimize import OptimizeResult, OptimizeWarning
 
 import fastga
 from fastga.ga.optimize import Options
@@ -27,7 +27,7 @@ _CAPS = {
 
 
 def _result(**fields: Any) -> Any:
-    return scipy.optimize.OptimizeResult(fields)  # type: ignore[call-arg]
+    return OptimizeResult(fields)  # type: ignore[call-arg]
 
 
 def _watcher(callback: Callable[..., Any]) -> Callable[[Status], bool]:
@@ -54,9 +54,7 @@ def _translated(options: dict[str, Any]) -> dict[str, Any]:
         if value is None or (our_name in _CAPS and value == np.inf):
             continue
         if our_name not in (*Options.__annotations__, "vectorized"):
-            warnings.warn(
-                f"Unknown solver options: {name}", scipy.optimize.OptimizeWarning, stacklevel=4
-            )
+            warnings.warn(f"Unknown solver options: {name}", OptimizeWarning, stacklevel=4)
         elif name != "tol" or our_name not in ours:  # a method's own tolerance overrides `tol`
             ours[our_name] = value
     if isinstance(ours.get("seed"), np.random.Generator):

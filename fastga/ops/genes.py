@@ -13,8 +13,7 @@ from fastga.ops import gene_rows
 from fastga.ops.arguments import genes as args
 from fastga.ops.arguments.arrays import cast, is_whole, rows
 from fastga.ops.arguments.bounds import as_bounds, bits_per_variable
-
-Children = tuple[np.ndarray, np.ndarray]
+from fastga.ops.permutation_rows import Pair
 
 
 @kernel
@@ -31,7 +30,7 @@ def _cut_all(
 
 
 @jitable
-def multi_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+def multi_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Pair:
     """Children that change parent before each position in their row of `cuts`.
 
     >>> multi_cut([0, 0, 0, 0], [1, 1, 1, 1], (1, 3))[0].tolist()
@@ -44,7 +43,7 @@ def multi_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
 
 
 @jitable
-def one_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+def one_cut(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Pair:
     """The first child takes a's genes before its cut and b's from there on; the second, the rest.
 
     >>> one_cut([0, 0, 0, 0], [1, 1, 1, 1], 1)[0].tolist()
@@ -62,7 +61,7 @@ def _uniform_all(
 
 
 @jitable
-def uniform(a: ArrayLike, b: ArrayLike, mask: ArrayLike) -> Children:
+def uniform(a: ArrayLike, b: ArrayLike, mask: ArrayLike) -> Pair:
     """Exchange the genes where `mask` is set.
 
     >>> uniform([1, 2, 3], [4, 5, 6], [True, False, True])[0].tolist()
@@ -83,7 +82,7 @@ def _arithmetic_all(
 
 
 @jitable
-def arithmetic(a: ArrayLike, b: ArrayLike, weights: ArrayLike) -> Children:
+def arithmetic(a: ArrayLike, b: ArrayLike, weights: ArrayLike) -> Pair:
     """The weighted means w·a + (1 − w)·b and w·b + (1 − w)·a.
 
     >>> arithmetic([0.0, 4.0], [4.0, 8.0], 0.75)[0].tolist()

@@ -12,8 +12,7 @@ from fastga.jit.jitable import jitable, jitable_step
 from fastga.jit.parallel import parallel, share
 from fastga.ops import permutation_rows as rows
 from fastga.ops.arguments import tours as args
-
-Children = tuple[np.ndarray, np.ndarray]
+from fastga.ops.permutation_rows import Pair
 
 
 @parallel
@@ -64,7 +63,7 @@ def _mutate_all(
 
 
 @jitable_step
-def _cross(kind: int, a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
+def _cross(kind: int, a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Pair:
     n = a.shape[-1]
     x, y = a.reshape(-1, n), b.reshape(-1, n)
     # One block for both. Once twice the largest block is free, glibc gives it back to the system,
@@ -89,7 +88,7 @@ def _mutate(inverting: bool, tours: ArrayLike, name: str, positions: ArrayLike) 
 
 
 @jitable
-def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Pair:
     """Partially mapped crossover (Goldberg and Lingle 1985).
 
     The first child takes b's segment and a's cities elsewhere; a city that would repeat follows the
@@ -103,7 +102,7 @@ def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
 
 
 @jitable
-def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Pair:
     """Order crossover (Davis 1985).
 
     The first child takes b's segment, then a's other cities in a's order, both read and written
@@ -117,7 +116,7 @@ def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
 
 
 @jitable
-def cx(a: ArrayLike, b: ArrayLike) -> Children:
+def cx(a: ArrayLike, b: ArrayLike) -> Pair:
     """Cycle crossover (Oliver, Smith and Holland 1987).
 
     The first child takes a's cities on the cycle of positions through position 0, and b's

@@ -1,7 +1,6 @@
 """The operators of `fastga.ops` in pure NumPy, with the same results."""
 
-# ruff: noqa: F401 (it exports the names that `ops` does)
-from fastga.ops import __all__, flip  # `flip` needs no kernel
+from fastga.ops import flip  # `flip` needs no kernel
 from fastga.reference.genes import (
     arithmetic,
     decode,
@@ -14,3 +13,24 @@ from fastga.reference.genes import (
 from fastga.reference.lengths import tour_lengths
 from fastga.reference.permutation import cx, invert, ox, pmx, swap
 from fastga.reference.selection import pairing, roulette, top, tournament
+
+__all__ = [
+    "arithmetic",
+    "cx",
+    "decode",
+    "differential",
+    "flip",
+    "invert",
+    "multi_cut",
+    "one_cut",
+    "ox",
+    "pairing",
+    "pmx",
+    "roulette",
+    "step",
+    "swap",
+    "top",
+    "tour_lengths",
+    "tournament",
+    "uniform",
+]

@@ -7,7 +7,7 @@ from fastga.ops.arguments import genes as args
 from fastga.ops.arguments.arrays import cast
 from fastga.ops.arguments.bounds import as_bounds, bits_per_variable
 
-Children = tuple[np.ndarray, np.ndarray]
+type Children = tuple[np.ndarray, np.ndarray]
 
 
 def uniform(a: ArrayLike, b: ArrayLike, mask: ArrayLike) -> Children:

@@ -8,11 +8,10 @@ from numpy.typing import ArrayLike
 
 from fastga.ops.arguments import tours as args
 from fastga.ops.arguments.tours import blocks, row_starts
+from fastga.ops.permutation_rows import Pair
 
-Children = tuple[np.ndarray, np.ndarray]
 
-
-def _parents(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def _parents(a: ArrayLike, b: ArrayLike) -> Pair:
     x, y = args.as_parents(a, b)
     args.check_permutations("a", x)
     args.check_permutations("b", y)
@@ -40,7 +39,7 @@ def _inside(cuts: np.ndarray, n: int) -> np.ndarray:
     return middle.repeat(runs.ravel())
 
 
-def _cross(cross: Callable[..., Children], x: np.ndarray, y: np.ndarray, *cuts: Any) -> Children:
+def _cross(cross: Callable[..., Pair], x: np.ndarray, y: np.ndarray, *cuts: Any) -> Pair:
     p, q = np.atleast_2d(x, y)
     children = np.empty((2, *p.shape), np.int32)
     for block in blocks(p):
@@ -48,7 +47,7 @@ def _cross(cross: Callable[..., Children], x: np.ndarray, y: np.ndarray, *cuts: 
     return children[0].reshape(x.shape), children[1].reshape(x.shape)
 
 
-def _pmx(a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
+def _pmx(a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Pair:
     starts, inside = row_starts(a), _inside(cuts, a.shape[1])
     flat_a, flat_b = (a + starts).ravel(), (b + starts).ravel()
     in_a, in_b = flat_a[inside], flat_b[inside]
@@ -70,7 +69,7 @@ def _pmx(a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
     return child(flat_a, in_a, in_b), child(flat_b, in_b, in_a)
 
 
-def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+def pmx(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Pair:
     """See `fastga.ops.pmx`."""
     x, y = _parents(a, b)
     return _cross(_pmx, x, y, _cuts(cuts, x))
@@ -83,7 +82,7 @@ def _rotated(rows: np.ndarray, shifts: np.ndarray) -> np.ndarray:
     return np.ndarray((size, n + 1, n), rows.dtype, twice, 0, strides)[np.arange(size), shifts]
 
 
-def _ox(a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
+def _ox(a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Pair:
     # Both parents are rotated to start after the second cut, so each segment ends its row.
     n, shifts, starts = a.shape[1], cuts[:, 1] + 1, row_starts(a)
     inside = _inside(cuts + (n - shifts)[:, None], n)
@@ -99,13 +98,13 @@ def _ox(a: np.ndarray, b: np.ndarray, cuts: np.ndarray) -> Children:
     return child(0, 1), child(1, 0)
 
 
-def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Children:
+def ox(a: ArrayLike, b: ArrayLike, cuts: ArrayLike) -> Pair:
     """See `fastga.ops.ox`."""
     x, y = _parents(a, b)
     return _cross(_ox, x, y, _cuts(cuts, x))
 
 
-def _cx(a: np.ndarray, b: np.ndarray) -> Children:
+def _cx(a: np.ndarray, b: np.ndarray) -> Pair:
     starts, place = row_starts(a), np.empty(a.size, np.intp)
     place[(a + starts).ravel()] = np.arange(a.size)
     jump, reached = place.take((b + starts).ravel()), starts.ravel()
@@ -122,7 +121,7 @@ def _cx(a: np.ndarray, b: np.ndarray) -> Children:
     return b ^ exchange, a ^ exchange
 
 
-def cx(a: ArrayLike, b: ArrayLike) -> Children:
+def cx(a: ArrayLike, b: ArrayLike) -> Pair:
     """See `fastga.ops.cx`."""
     return _cross(_cx, *_parents(a, b))
 

@@ -7,6 +7,7 @@ from numba.core.errors import TypingError
 
 from fastga import ops, reference
 from fastga.ops import tour_lengths
+from fastga.ops.arguments.bounds import as_bounds
 
 RNG = np.random.default_rng(0)
 A, B = RNG.permuted(np.tile(np.arange(9, dtype=np.int32), (2, 5, 1)), axis=2)
@@ -30,6 +31,11 @@ def from_matrix(tours, matrix):
 @njit
 def from_points(tours, points, metric):
     return ops.tour_lengths(tours, points=points, metric=metric)
+
+
+@njit
+def whole_bounds(bounds):
+    return as_bounds(bounds, True)
 
 
 def test_populations():
@@ -94,3 +100,9 @@ def test_bad_types_are_refused_while_compiling():
         from_matrix(A.astype(float), np.eye(9))
     with pytest.raises(TypingError, match="2-D array"):
         from_matrix(A, np.ones(9))
+
+
+@pytest.mark.parametrize("second", [(0, np.inf), (0, 1.5), (2, 1)])
+def test_bad_bounds_name_their_variable(second):
+    with pytest.raises(ValueError, match="bounds of variable 1 must"):
+        whole_bounds(np.array([(0, 1), second], float))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
-Matrix = Sequence[Sequence[float]]
+type Matrix = Sequence[Sequence[float]]
 
 
 def path_distance(path: Sequence[int], distance_matrix: Matrix) -> float:

@@ -20,7 +20,7 @@ from fastga.problem import Problem
 from fastga.run import Status
 from fastga.tsp.batch import finished
 
-Solution = tuple[list[int], float]
+type Solution = tuple[list[int], float]
 
 SECONDS_PER_CITY = 0.005  # within which the search usually ends by itself
 TIME_LIMIT_MSG = "WARNING: Stopping early due to time constraints"  # programs look for these words

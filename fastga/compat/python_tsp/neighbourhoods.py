@@ -7,7 +7,7 @@ import random
 from collections.abc import Callable, Iterator
 from functools import partial
 
-Tour = list[int]
+type Tour = list[int]
 
 
 def _shuffled(low: int, high: int) -> list[int]:

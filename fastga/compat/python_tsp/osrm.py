@@ -3,8 +3,8 @@
 import itertools
 
 import numpy as np
-import requests
 from numpy.typing import ArrayLike
+lazy import requests
 
 from fastga.checks import choice, whole
 

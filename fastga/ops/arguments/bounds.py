@@ -47,16 +47,15 @@ def as_bounds(bounds: Any, integers: bool) -> np.ndarray:
         raise ValueError(_SHAPE)
     limit, limits = MAX_WHOLE if integers else MAX_REAL, cast(pairs.T, np.float64)
     low, high = limits[0], limits[1]
-    # Three names, because Numba 0.66 raises with a stale value of one that is assigned again.
     i = first_outside(pairs, -limit, limit) // 2
     if i >= 0:
         raise BadArgument(_RANGE, i, limit, low[i], high[i])
-    j = first_outside(pairs - np.floor(pairs), 0.0, 0.0) // 2 if integers else -1
-    if j >= 0:
-        raise BadArgument(_FAULT, j, "whole numbers", low[j], high[j])
-    k = first_outside(low, low, high)
-    if k >= 0:
-        raise BadArgument(_FAULT, k, "in order, the lower first", low[k], high[k])
+    i = first_outside(pairs - np.floor(pairs), 0.0, 0.0) // 2 if integers else -1
+    if i >= 0:
+        raise BadArgument(_FAULT, i, "whole numbers", low[i], high[i])
+    i = first_outside(low, low, high)
+    if i >= 0:
+        raise BadArgument(_FAULT, i, "in order, the lower first", low[i], high[i])
     return limits
 
 

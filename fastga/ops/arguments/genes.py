@@ -18,8 +18,7 @@ from fastga.ops.arguments.arrays import (
     wide_type,
 )
 from fastga.ops.arguments.bounds import as_bounds, check_inside
-
-Pair = tuple[np.ndarray, np.ndarray]
+from fastga.ops.permutation_rows import Pair
 
 
 @jitable_check

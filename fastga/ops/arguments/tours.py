@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from fastga.jit.jitable import compiles, jitable_check
 from fastga.ops.arguments.arrays import BadArgument, as_integers, cast, check_rows, first_outside
-from fastga.ops.permutation_rows import is_permutation, scratch_size
+from fastga.ops.permutation_rows import Pair, is_permutation, scratch_size
 
 _OUT_OF_RANGE = "row {} of {} is not a permutation of 0..{}: it holds {}"
 BLOCK_CITIES = 1 << 14  # at a time: the temporary arrays of NumPy code then stay in the CPU's cache
@@ -33,7 +33,7 @@ def as_tours(name: str, values: ArrayLike) -> np.ndarray:
 
 
 @jitable_check
-def as_parents(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def as_parents(a: ArrayLike, b: ArrayLike) -> Pair:
     first, second = as_tours("a", a), as_tours("b", b)
     if first.shape != second.shape:
         raise BadArgument(
