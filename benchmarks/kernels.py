@@ -1,4 +1,4 @@
-"""The population kernels against their NumPy reference, as a Markdown table.
+"""The population kernels against their NumPy reference, and the memory limit, as Markdown tables.
 
 python -m benchmarks.kernels
 """
@@ -6,7 +6,7 @@ python -m benchmarks.kernels
 import argparse
 import timeit
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from statistics import geometric_mean
 from types import ModuleType
 
@@ -20,6 +20,12 @@ KERNELS = ("length, matrix", "length, points", "pmx", "ox", "cx", "invert", "swa
 TOURS = 1_000
 
 
+@cache
+def costs(cities: int) -> np.ndarray:
+    return np.random.default_rng(cities).random((cities, cities))
+
+
+@cache
 def inputs(cities: int, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Two populations, and their cuts."""
     rng = np.random.default_rng(cities)
@@ -31,7 +37,7 @@ def call(library: ModuleType, kernel: str, cities: int, size: int = TOURS) -> Ca
     """One kernel with its random input, the same for both libraries."""
     (a, b, cuts), rng = inputs(cities, size), np.random.default_rng(cities)
     if kernel == "length, matrix":
-        matrix = rng.random((cities, cities))
+        matrix = costs(cities)
         return lambda: library.tour_lengths(a, matrix)
     if kernel == "length, points":
         points = rng.random((cities, 2))
@@ -54,13 +60,29 @@ def gather(values: np.ndarray, places: np.ndarray) -> float:
     return total
 
 
-GATHERS = [njit(gather, parallel=parallel, fastmath=True) for parallel in (False, True)]
+def copy(sources: tuple[np.ndarray, ...], out: np.ndarray) -> None:
+    for row in prange(out.shape[1]):
+        for k in range(len(sources)):
+            source, target = sources[k][row], out[k, row]
+            for i in range(len(source)):
+                target[i] = source[i]
 
 
-def memory_limits(tours: np.ndarray, matrix: np.ndarray) -> list[Callable[[], object]]:
-    """Merely reading the entries that the tours use, from a list: on one core, and on all."""
-    places = (tours * np.int64(len(matrix)) + np.roll(tours, -1, 1)).astype(np.uint32).ravel()
-    return [partial(form, matrix.ravel(), places) for form in GATHERS]
+GATHERS, COPIES = (
+    [njit(loop, parallel=parallel, fastmath=True) for parallel in (False, True)]
+    for loop in (gather, copy)
+)
+
+
+def memory_limits(kernel: str, cities: int, size: int) -> list[Callable[[], object]]:
+    """The kernel's traffic with memory and none of its work: on one core, and on all."""
+    a, b, _ = inputs(cities, size)
+    if kernel == "length, matrix":
+        places = (a * np.int64(cities) + np.roll(a, -1, 1)).astype(np.uint32).ravel()
+        return [partial(form, costs(cities).ravel(), places) for form in GATHERS]
+    parents = (a,) if kernel in ("invert", "swap") else (a, b)
+    shape = len(parents), size, cities
+    return [lambda form=form: form(parents, np.empty(shape, np.int32)) for form in COPIES]
 
 
 def numpy_user(tours: np.ndarray, matrix: np.ndarray) -> Callable[[], object]:
@@ -76,31 +98,29 @@ def main() -> None:
     options = parser.parse_args()
     sizes, size = options.cities, options.tours
 
-    def nanoseconds(function: Callable[[], object], cities: int) -> float:
-        return best_seconds(function, options.budget) * 1e9 / size / cities
+    def seconds(function: Callable[[], object]) -> float:
+        return best_seconds(function, options.budget)
 
-    def row(title: str, pairs: list[tuple[float, float]]) -> float:
-        mean = geometric_mean(slow / fast for slow, fast in pairs)
-        cells = (f"{slow / fast:.1f}× ({slow:.2f} / {fast:.2f})" for slow, fast in pairs)
-        print(f"| {title} |", " | ".join(cells), f"| {mean:.1f}× |", flush=True)
-        return mean
+    def header(title: str) -> None:
+        print(f"\n| {title} |", " | ".join(f"{n:,} cities" for n in sizes), "|")
+        print("|---|" + "--:|" * len(sizes))
 
-    print(f"Speed-up (ns a city: NumPy / kernel), {size:,} tours, {get_num_threads()} threads\n")
-    print("| Kernel |", " | ".join(f"{n:,} cities" for n in sizes), "| Geometric mean |")
-    print("|---|" + "--:|" * (len(sizes) + 1))
-    means = []
-    for kernel in KERNELS:
-        calls = ((n, [call(lib, kernel, n, size) for lib in (reference, ops)]) for n in sizes)
-        means.append(row(kernel, [(nanoseconds(a, n), nanoseconds(b, n)) for n, (a, b) in calls]))
-    times = []
-    for n in sizes:
-        tours, matrix = inputs(n, size)[0], np.random.default_rng(n).random((n, n))
-        ours = partial(ops.tour_lengths, tours, matrix)
-        ways = numpy_user(tours, matrix), ours, *memory_limits(tours, matrix)
-        times.append([nanoseconds(way, n) for way in ways])
-    row("length, matrix: one line of NumPy / kernel", [(line, ours) for line, ours, *_ in times])
-    row("length, matrix: kernel / memory limit", [(ours, min(each)) for _, ours, *each in times])
-    print(f"\nAgainst the reference, over all kernels and sizes: {geometric_mean(means):.1f}×.")
+    def row(title: str, ratios: list[float]) -> list[float]:
+        print(f"| {title} |", " | ".join(f"{ratio:.1f}" for ratio in ratios), "|", flush=True)
+        return ratios
+
+    ours = {(k, n): seconds(call(ops, k, n, size)) for k in KERNELS for n in sizes}
+    header(f"Times as fast, {size:,} tours, {get_num_threads()} threads")
+    gains = []
+    for k in KERNELS:
+        gains += row(k, [seconds(call(reference, k, n, size)) / ours[k, n] for n in sizes])
+    lines = {n: seconds(numpy_user(inputs(n, size)[0], costs(n))) for n in sizes}
+    row("length, matrix, against the line", [lines[n] / ours["length, matrix", n] for n in sizes])
+    print(f"\nThe geometric mean against the reference is {geometric_mean(gains):.1f}.")
+    header("Time over the memory limit")
+    for k in KERNELS:
+        if k != "length, points":  # its limit is the square roots
+            row(k, [ours[k, n] / min(map(seconds, memory_limits(k, n, size))) for n in sizes])
 
 
 if __name__ == "__main__":

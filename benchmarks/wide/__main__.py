@@ -14,7 +14,7 @@ def main():
     parser = argparse.ArgumentParser("python -m benchmarks.wide", description=__doc__)
     add = parser.add_argument
     add("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
-    add("--only", default="", metavar="TEXT", help="the rows whose label has this text")
+    add("--only", nargs="+", default=[""], metavar="TEXT", help="rows whose label has any of these")
     add("--scale", type=float, default=1, help="multiply the work of the two larger sizes")
     add("--warm", action="store_true", help="use your compile cache, and omit the first calls")
     options = parser.parse_args()

@@ -11,6 +11,7 @@ from benchmarks.tsp.programs import peak_megabytes
 from benchmarks.tsp.results import Outcome
 from benchmarks.wide.inputs import points, tsplib
 from benchmarks.wide.measure import Case
+from benchmarks.wide.vehicles import day
 
 CITIES = (10, 100, 1000)
 
@@ -28,19 +29,22 @@ def _run(*words):
     return Outcome(None, time.perf_counter() - began, megabytes)
 
 
-def _case(command, options):
-    return Case(
-        f"fastga:{command}",
-        options,
-        CITIES,
-        lambda n: (command, tsplib(points(n) * 1e4), *options.split()),
-        _run,
-    )
+def _cities(n):
+    return tsplib(points(n) * 1e4)
+
+
+def _case(command, options, sizes=CITIES, file=_cities):
+    words = options.split()
+    return Case(f"fastga:{command}", options, sizes, lambda n: (command, file(n), *words), _run)
 
 
 CASES = [
     _case("solve", ""),
     _case("solve", "-o route.csv --plot route.png"),
+    _case("solve", "--bound"),
+    _case("solve", "--prove", (10, 20, 200)),
+    _case("solve", "--capacity 120 --speed 50 -o plan.xlsx -o map.html", (10, 30, 300), day),
     _case("compare", "--seeds 1"),
+    _case("compare", "--solvers swap ox+swap --ranking --plot-profile profile.png"),
     Case("fastga:warmup", "", (1,), lambda n: ["warmup"], _run),
 ]

@@ -1,7 +1,10 @@
 """Reading, checking and writing n cities. The peers only convert: they detect and check nothing."""
 
 import gzip
+import json
 from functools import partial
+from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -37,6 +40,32 @@ def _written(suffix, n):
     return f"input{suffix}"
 
 
+def _kml(n):
+    mark = (
+        "<Placemark><name>Stop {}</name><Point><coordinates>{},{}</coordinates></Point></Placemark>"
+    )
+    marks = "".join(mark.format(k, lon, lat) for k, (lat, lon) in enumerate(globe(n).tolist()))
+    return saved("input.kml", f'<kml xmlns="http://www.opengis.net/kml/2.2">{marks}</kml>')
+
+
+def _json_rows(n):
+    rows = [{"name": f"Stop {k}", "lat": x, "lon": y} for k, (x, y) in enumerate(globe(n).tolist())]
+    return saved("input.json", json.dumps(rows))
+
+
+def _osrm_table(n):
+    return saved("input.json", json.dumps({"code": "Ok", "durations": matrix(n).tolist()}))
+
+
+def _pairs(n):
+    rows = (f"Stop {i},Stop {j},{cost}\n" for (i, j), cost in np.ndenumerate(matrix(n)) if i != j)
+    return saved("input.csv", "from,to,minutes\n" + "".join(rows))
+
+
+def _json(path):
+    return json.loads(Path(path).read_bytes())
+
+
 def _tour_file(n):
     io.write("input.tour", Problem(points(n)), tour(n))
     return ["input.tour"]
@@ -53,8 +82,8 @@ def _writing(suffix, peer_name="–", peer=None, sizes=ROWS):
     return Case("io.write", suffix, sizes, lambda n: (places(n), tour(n)), write, peer_name, peer)
 
 
-def _to_csv(problem, order):
-    pd.DataFrame(problem.points, problem.names).iloc[order].to_csv("peer.csv")
+def _frame(problem, order):
+    return pd.DataFrame(problem.points, problem.names).iloc[order]
 
 
 def _numbers(skip):
@@ -88,17 +117,28 @@ CASES = [
         partial(_exact_csv, sep=";", decimal=","),
     ),
     _reading(".xlsx", partial(_written, ".xlsx"), "pandas", pd.read_excel, BOOK_ROWS),
-    _reading(".geojson", partial(_written, ".geojson"), "–", None),
-    _reading(".gpx", partial(_written, ".gpx"), "–", None),
+    _reading(".geojson", partial(_written, ".geojson"), "json", _json),
+    _reading(".gpx", partial(_written, ".gpx"), "ElementTree", ElementTree.parse),
+    _reading(".kml", _kml, "ElementTree", ElementTree.parse),
+    _reading("JSON rows", _json_rows, "pandas", partial(pd.read_json, precise_float=True)),
+    _reading("OSRM's table", _osrm_table, "json", _json, SIDES, 2),
+    _reading("a row for each pair", _pairs, "pandas", pd.read_csv, (10, 30, 300), 2),
     _reading(".npy", _npy, "–", None),
     Case("io.read_tour", "", ROWS, _tour_file, io.read_tour),
+    Case(
+        "io.read_tour",
+        "a route sheet",
+        ROWS,
+        lambda n: (_written(".csv", n), places(n)),
+        io.read_tour,
+    ),
     _writing(".tour", "NumPy", lambda problem, order: np.savetxt("peer.tour", order + 1, "%d")),
-    _writing(".csv", "pandas", _to_csv),
+    _writing(".csv", "pandas", lambda *route: _frame(*route).to_csv("peer.csv")),
     _writing(".geojson"),
     _writing(".gpx"),
     _writing(".svg"),
     _writing(".html"),
-    _writing(".xlsx", sizes=BOOK_ROWS),
+    _writing(".xlsx", "pandas", lambda *route: _frame(*route).to_excel("peer.xlsx"), BOOK_ROWS),
     Case(
         "io.check_output io.check_destination",
         "",

@@ -12,6 +12,13 @@ def points(n, dimensions=2):
     return np.random.default_rng(n).random((n, dimensions))
 
 
+def towns(n):
+    """Points in the unit square, most of them in seven towns of very different sizes."""
+    rng = np.random.default_rng(n)
+    town = np.minimum(rng.geometric(0.35, n), 7) - 1
+    return (points(7)[town] + rng.laplace(size=(n, 2)) * (0.08 / (1 + town))[:, None]) % 1
+
+
 def globe(n):
     """Latitudes and longitudes, even over the sphere."""
     u, v = points(n).T

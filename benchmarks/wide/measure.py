@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.tsp.figures import table
+from benchmarks.tsp.figures import TOLERANCE, table
 from benchmarks.tsp.programs import peak_megabytes
 from benchmarks.tsp.results import Outcome
 from fastga.comparison.peers.programs import scratch
@@ -56,6 +56,16 @@ def gain(peer, ours):
     text = f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
     change = round(100 * (ours.length / theirs.length - 1)) if ours.length and theirs.length else 0
     return f"{text} ({change:+}%)" if change else text, ratio < SLOWER and change >= 0
+
+
+def lead(race, ours):
+    """How much longer the best of the peers' results is, given twice fastga's time."""
+    lengths = race(2 * ours.seconds)
+    if not lengths:
+        return "no result", False
+    best = min(lengths, key=lengths.get)
+    percent = 100 * (lengths[best] / ours.length - 1)
+    return f"{percent:+.2f}% ({best})" if percent else "equal", percent < -TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -129,7 +139,7 @@ def report(name, options):
     group, rows = import_module(f"benchmarks.wide.{name}"), []
     with scratch() as folder, chdir(folder):  # cases write their files here
         for case in group.CASES:
-            if options.only in case.label:
+            if any(text in case.label for text in options.only):
                 rows.append(row(case, options.scale))
                 print(*rows[-1].values(), sep=" | ", file=sys.stderr, flush=True)
     if rows:

@@ -45,23 +45,6 @@ def _shapes(names, kind, run):
     yield Case(names, f"{kind}, long", SIZES, lambda n: (make(n), 10), run, *peer)
 
 
-def _front(size, m):
-    options = {"vectorized": True, "population": size, "generations": GENERATIONS, "seed": 1}
-    fastga.pareto(lambda x: x[:, :m] + _score(x)[:, None], SPACES["Real"](10), **options)
-
-
-def _design(size):
-    fastga.minimize(
-        lambda p: _score(p["x"]) + p["offset"],
-        {"x": SPACES["Real"](10), "offset": fastga.Choice([3, 1, 2])},
-        constraints=lambda p: p["x"].sum(axis=1),
-        vectorized=True,
-        population=size,
-        generations=GENERATIONS,
-        seed=1,
-    )
-
-
 def _bowl(x):
     return 1 + np.dot(x, x)
 
@@ -86,17 +69,6 @@ CASES = [
         )
     ),
     *_shapes("maximize", "Binary", partial(_search, fastga.maximize)),
-    *(
-        Case(
-            "pareto ParetoResult",
-            f"{m} objectives, many",
-            SIZES,
-            lambda n, m=m: (n, m),
-            _front,
-        )
-        for m in (2, 3)
-    ),
-    Case("minimize Choice", "a dict under a constraint, many", SIZES, lambda n: [n], _design),
     *_shapes("Optimizer", "Real", _ask_and_tell),
     Case(
         "minimize",

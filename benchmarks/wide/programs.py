@@ -1,15 +1,14 @@
 """Whole programs on n cities or variables, with fastga and as they were. Where the results differ,
 a percentage says how much higher fastga's is; lower is better."""
 
-import os
-import subprocess
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 
 import networkx as nx
 import numpy as np
 from scipy import optimize
 
-from benchmarks.tsp.results import Outcome
 from benchmarks.wide import hosts
 from benchmarks.wide.inputs import matrix, points
 from benchmarks.wide.measure import Case, name_of
@@ -19,17 +18,6 @@ from fastga.compat.scipy import ga
 
 CITIES = (10, 100, 1000)
 FEWER = (10, 30, 300)
-PYTHON_TSP = os.environ.get("PYTHON_TSP")  # it needs NetworkX 2, and so a Python of its own
-PYTHON_TSP_SCRIPT = """
-import random, sys, time
-import numpy as np
-from python_tsp import exact, heuristics
-
-random.seed(1)
-matrix, solve = np.load("matrix.npy"), {**vars(exact), **vars(heuristics)}[sys.argv[1]]
-began = time.perf_counter()
-print(solve(matrix)[1], time.perf_counter() - began)
-"""
 
 
 def _host(names, note, program, generations, sizes=CITIES, peer_up_to=np.inf, **options):
@@ -45,34 +33,25 @@ def _deap(note, **options):
     return _host("compat.deap.accelerate", note, hosts.with_deap, 40, **options)
 
 
-def _python_tsp(module, method, sizes, peer_up_to, power=1):
+def _stand_in(names, module, sizes, given, solve, peer_up_to):
+    """`solve(module, *given(n))`, beside the library that it stands in for if that is installed."""
+    original = module.__name__.removeprefix("fastga.compat.")
+    installed = find_spec(original.partition(".")[0])
+    theirs = partial(solve, import_module(original)) if installed else None
+    return Case(names, "", sizes, given, partial(solve, module), "before", theirs, peer_up_to)
+
+
+def _python_tsp(module, method, sizes, peer_up_to):
     name = f"solve_tsp_{method}"
 
-    def theirs(costs):
-        np.save("matrix.npy", costs)
-        printed = subprocess.check_output([PYTHON_TSP, "-c", PYTHON_TSP_SCRIPT, name])
-        return Outcome(*map(float, printed.split()))
+    def solve(library, costs):
+        return float(getattr(library, name)(costs)[1])
 
-    return Case(
-        name_of(module, name),
-        "",
-        sizes,
-        lambda n: [matrix(n)],
-        lambda costs: float(getattr(module, name)(costs)[1]),
-        "before",
-        PYTHON_TSP and theirs,
-        peer_up_to,
-        power,
-    )
+    return _stand_in(name_of(module, name), module, sizes, lambda n: [matrix(n)], solve, peer_up_to)
 
 
 def _elkai(names, given, solve):
-    def theirs(*arguments):
-        import elkai
-
-        return solve(elkai, *arguments)
-
-    return Case(names, "", CITIES, given, partial(solve, elkai), "before", theirs, 100)
+    return _stand_in(names, elkai, CITIES, given, solve, 100)
 
 
 def _elkai_matrix(library, rows):

@@ -8,11 +8,10 @@ import numpy as np
 
 import fastga
 from benchmarks.tsp import instances
-from benchmarks.tsp.figures import TOLERANCE
 from benchmarks.tsp.results import Run
 from benchmarks.tsp.solvers import SOLVERS, family, installed
 from benchmarks.wide.inputs import globe, points, tsplib
-from benchmarks.wide.measure import Case
+from benchmarks.wide.measure import Case, lead
 
 SIDE = 37_000  # the diagonal of the cube fits fast-tsp's 16 bits
 FAST_TSP_CITIES = 500  # it is far behind the other peers by then
@@ -71,16 +70,7 @@ def _race(path, seconds):
     runs = [Run(name, path, budget=seconds) for name in _peers(instances.problem(path))]
     with ThreadPoolExecutor(2) as pool:
         lengths = pool.map(lambda run: SOLVERS[run.solver](run).length_at(seconds), runs)
-    return {run.solver: length for run, length in zip(runs, lengths, strict=True) if length}
-
-
-def _lead(race, ours):
-    lengths = race(2 * ours.seconds)
-    if not lengths:
-        return "no tour", False
-    best = min(lengths, key=lengths.get)
-    lead = 100 * (lengths[best] / ours.length - 1)
-    return f"{lead:+.2f}% ({family(best)})" if lead else "equal", lead < -TOLERANCE
+    return {family(run.solver): length for run, length in zip(runs, lengths, strict=True) if length}
 
 
 CASES = [
@@ -93,7 +83,7 @@ CASES = [
         "the best",
         _race,
         power=2 if metric == "EXPLICIT" else 1,
-        versus=_lead,
+        versus=lead,
     )
     for shape, (metric, _) in SHAPES.items()
 ]
