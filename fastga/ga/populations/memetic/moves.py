@@ -7,7 +7,7 @@ permutation they are two positions and the length of a block.
 import numpy as np
 
 from fastga.ga.codes import MUTATING
-from fastga.ga.populations.memetic.walk import Walk, count_carried
+from fastga.ga.populations.memetic.walk import count_carried
 from fastga.jit import inline, kernel
 from fastga.jit.random import below, draw, unit
 from fastga.ops.permutation_rows import copy_row, invert_row, swap_row
@@ -48,7 +48,10 @@ def _draw_positions(bits: np.uint64, kind: int, n: int) -> tuple[int, int]:
 
 @kernel
 def breed_orders(
-    walk: Walk,
+    walker: np.ndarray,
+    shares: np.ndarray,
+    promise: np.ndarray,
+    carried: np.ndarray,
     moves: np.ndarray,
     slots: np.ndarray,
     children: np.ndarray,
@@ -59,8 +62,8 @@ def breed_orders(
 
     A new move is the most promising of a few. `promise` remembers, for each kind of move, how well
     it went to take an item to a position. `slots` gets the two entries that a move is judged by.
+    The arrays of a `Walk` are passed singly, which makes the call quicker.
     """
-    walker, shares, promise, carried = walk.genomes[0], walk.shares, walk.promise, walk.carried
     n, source, mask = len(walker), walker, len(promise) - 1
     stacked = count_carried(carried)
     for row in range(len(children)):
@@ -93,7 +96,10 @@ def breed_orders(
 @kernel
 def breed_bits(
     sites: np.ndarray,
-    walk: Walk,
+    walker: np.ndarray,
+    shares: np.ndarray,
+    promise: np.ndarray,
+    carried: np.ndarray,
     moves: np.ndarray,
     slots: np.ndarray,
     children: np.ndarray,
@@ -104,7 +110,6 @@ def breed_bits(
 
     `promise` has an entry for setting each bit, and one for clearing it. `sites` is working space.
     """
-    walker, shares, promise, carried = walk.genomes[0], walk.shares, walk.promise, walk.carried
     n, source, zeros, ones = len(walker), walker, 0, 0
     for site in range(n):  # the zeros from the start, and the ones from the end
         sites[n - 1 - ones if walker[site] else zeros] = site

@@ -67,7 +67,7 @@ class MemeticPopulation(Population):
             np.zeros(RISES),
         )
         tried = np.zeros((size, 5), np.int64), np.zeros((size, flips), np.int64)
-        given = walk, *tried, self.children
+        given = walk.genomes[0], walk.shares, walk.promise, walk.carried, *tried, self.children
         if self._orders:
             breed = partial(moves.breed_orders, *given)
         else:
