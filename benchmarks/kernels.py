@@ -109,6 +109,7 @@ def main() -> None:
         print(f"| {title} |", " | ".join(f"{ratio:.1f}" for ratio in ratios), "|", flush=True)
         return ratios
 
+    best_seconds(call(ops, "pmx", 1_000), 1)  # starts the threads, and lets them settle
     ours = {(k, n): seconds(call(ops, k, n, size)) for k in KERNELS for n in sizes}
     header(f"Times as fast, {size:,} tours, {get_num_threads()} threads")
     gains = []

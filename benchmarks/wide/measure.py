@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.tsp.figures import TOLERANCE, table
+from benchmarks.tsp.figures import TOLERANCE
 from benchmarks.tsp.programs import peak_megabytes
 from benchmarks.tsp.results import Outcome
 from fastga.comparison.peers.programs import scratch
@@ -144,4 +144,6 @@ def report(name, options):
                 print(*rows[-1].values(), sep=" | ", file=sys.stderr, flush=True)
     if rows:
         header = [key for key in rows[0] if not (options.warm and key.startswith("First"))]
-        table(group.__doc__.strip(), header, [[cells[key] for key in header] for cells in rows])
+        lines = [header, ["---"] * len(header), *([cells[key] for key in header] for cells in rows)]
+        table = "".join(f"| {' | '.join(line)} |\n" for line in lines)  # the cells are Markdown
+        print(f"{group.__doc__.strip()}\n\n{table}", flush=True)
