@@ -178,3 +178,11 @@ def test_awkward_names_give_well_formed_files(tmp_path):
     write(tmp_path / "a.gpx", problem, range(5))
     stops = ElementTree.parse(tmp_path / "a.gpx").findall("{*}rte/{*}rtept/{*}name")
     assert [stop.text or "" for stop in stops] == [t.replace("\0", "\ufffd") for t in texts]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".gpx", ".geojson"])
+def test_blocks_of_rows_join_up(suffix, tmp_path, monkeypatch):
+    write(whole := tmp_path / f"whole{suffix}", PLACES, [2, 0, 3, 1])
+    monkeypatch.setattr("fastga.io.templates._BLOCK_ROWS", 3)
+    write(parts := tmp_path / f"parts{suffix}", PLACES, [2, 0, 3, 1])
+    assert parts.read_bytes() == whole.read_bytes()

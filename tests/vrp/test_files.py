@@ -3,6 +3,7 @@
 import json
 import math
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -12,7 +13,9 @@ import vrplib
 
 from fastga import Problem, Vehicle, datasets, solve_vrp
 from fastga.cli import main
+from fastga.io import read
 from fastga.vrp.inputs import as_routing_problem
+from fastga.vrp.writing import check_plan_output
 from tests.vrp.checker import Case
 
 STOPS = """name,lat,lon,Demand (kg),open,close,service
@@ -240,3 +243,10 @@ def test_durations_are_read_with_the_options_for_text(capsys):
     Path("slow.csv").write_text(TIMES.replace(",Yate", "durée,Yate", 1), "cp1252")
     assert main(["solve", "stops.csv", "--durations", "slow.csv", "--encoding", "cp1252"]) == 0
     assert "windows" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("durations", [str, partial(read, matrix=True)])
+def test_a_plan_does_not_replace_its_travel_times(durations):
+    problem = as_routing_problem("stops.csv", durations=durations("times.csv"))
+    with pytest.raises(ValueError, match="is an input"):
+        check_plan_output("times.csv", problem)
