@@ -68,6 +68,7 @@ class Annealer:
         tally.agility = job.agility
         tally.prize_weight = 1 + params.PRIZE_BONUS * max(2 * job.leeway - 1, 0)
         tally.tolerated = params.TOLERATED[0] + params.TOLERATED[1] * job.leeway
+        tally.tolerated += params.TOLERATED_SHARE * len(job.plan.sizes) * job.leeway**3
         # A forbidden leg can be a step towards serving a stop, but in the end it is worse.
         tally.missing_weight = instance.gap * (20 if job.leeway > 0.3 else 1 / 4)
         longest = job.plan.lengths[job.plan.lengths < instance.gap / 2].max(initial=job.hot)

@@ -67,7 +67,13 @@ def temperatures(leg: float, effort: float, melting: float) -> tuple[float, floa
     return leg * max(hot, params.COLD), leg * params.COLD * melting**0.4
 
 
+def temperature(hot: float, cold: float, progress: float) -> float:
+    """It falls geometrically, and at the very end to a tenth of `cold`."""
+    progress = min(progress, 1)
+    return hot * (cold / hot) ** progress * min(0.1 + (1 - progress) / params.QUENCH, 1)
+
+
 def melting_point(stops: int, routes: int, timed: bool) -> float:
     """How much hotter it must be for many long routes to change their shapes."""
     factor = min(stops / max(routes, 1) / params.SHORT_ROUTE, routes / 3, params.MOST_MELTING)
-    return max(factor, 1.0) ** (0.3 if timed else 1)
+    return params.TIMED_MELTING * max(factor, 1.0) ** 0.7 if timed else max(factor, 1.0)

@@ -14,7 +14,7 @@ _CHUNK = 200_000  # pairs of stops that are ranked at a time
 def find_related(instance: Instance, stops: Nodes, tree: Tree | None, team: Team) -> None:
     """Fill `instance.near`. With a `tree`, the stops are the first places, in its order."""
     width, offers = instance.near.shape[1], None
-    if tree is not None and not len(instance.matrix):
+    if tree is not None and not (instance.timed and len(instance.matrix)):
         offers = _nearest(tree, min(width * (2 if instance.timed else 1), len(stops) - 1), team)
         if not instance.timed:
             instance.near[: len(stops)] = offers

@@ -15,11 +15,18 @@ MOVES = Moves(
     neighbours=16,  # beside which an insertion is tried. Tuned: 12 and 20 did alike
     reconnect=35.0,  # over 150 plus a route's stops, the chance of a 2-opt or 2-opt* move. Tuned
     reach=2.0,  # an insertion dearer than so many radii tries the ends of other routes. Tuned
+    # Over a route's stops, the cross exchanges tried in an iteration. Tuned: 60 did alike on routes
+    # of five stops, and 900 worse on those of 23. They gain nothing with windows or for
+    # the longest route.
+    exchanges=130.0,
+    partners=20,  # the neighbours that one of them tries. Tuned: 12 and 40 did worse
+    # In temperatures. With windows, routes that merge while it is hot seldom part again. With
+    # prizes it did harm. Tuned on the Gehring and Homberger instances.
+    route_bonus=6.0,
 )
-TIMED_NEIGHBOURS = 20  # windows rule out many of the nearest. Tuned: 18 did better than 30
 RELATED = 48  # neighbours that a ruin may reach
 DENSE_PLACES = 1200  # up to here a table of distances is quicker than computing them
-WAITING = 0.2  # what a wait counts for against travel, in choosing neighbours
+WAITING = 0.1  # what a wait counts for against travel, in choosing neighbours
 
 # A hotter start finds better structures, but needs more effort to cool. Tuned.
 HOT = 1.0
@@ -27,19 +34,22 @@ HOT_EFFORT = 3e6  # on each stop, from which the start is that hot
 HOT_POWER = 0.35  # by which it falls below that
 SHORT_ROUTE = 8  # stops; longer routes start hotter in proportion. Tuned on Ghent2 and Leuven1
 MOST_MELTING = 14.0  # times as hot, at most
-HOTTER = 3.0  # every other member starts so much hotter, since problems differ in what suits them
-COLD = 0.02
+TIMED_MELTING = 3.0  # times as hot with windows. Tuned: 2 and 5 did alike, 1 worse
+HOTTER = 2.0  # every other member starts so much hotter, since problems differ in what suits them
+COLD = 0.025
+QUENCH = 0.1  # the share of an annealing in which it falls below that
 LOCALITY = 0.5  # the power by which a temperature follows the distance to the neighbours
 
 # The first prices of a typical demand over the capacity, in legs, and of lateness against travel.
 # Too low, and the first plan's routes merge; too high, and no rule is ever crossed. Tuned.
-LOAD_WEIGHT = 80.0
-LEAST_LOAD_WEIGHT = 30.0
-TIME_WEIGHT = 12.0
+LOAD_WEIGHT = 30.0
+LEAST_LOAD_WEIGHT = 12.0
+TIME_WEIGHT = 25.0
 AGILITY = 20.0  # the logarithm of the factor by which a price can fall in one annealing. Tuned
-PRIZE_BONUS = 1.0  # early on, or a route is dropped before it is good enough to pay. Tuned
+PRIZE_BONUS = 0.4  # early on, or a route is dropped before it is good enough to pay. Tuned
 PERSISTENCE = 0.8  # the share of an annealing for which it seeks to fit every stop in
 TOLERATED = 0.1, 1.5  # routes that break a rule: at the end of an annealing, and more at its start
+TOLERATED_SHARE = 0.05  # of all routes, besides, at its start. Tuned: better than 0
 
 SOFTNESS = 0.003, 30.0  # see `strain`: a share of the longest route at the end; its factor at first
 TOUR_STOPS = 100  # from here, routes that little but their length limits start as TSP tours
@@ -51,12 +61,12 @@ EPOCHS = 40  # in one annealing, at least; the regions change after each
 REGION_STOPS = 1500  # larger regions leave the cache, and smaller ones have more borders
 REGION_ROUTES = 3  # at least
 
-# Members cost annealing and repay it in breeding. Six did as well as one at 1e9 steps on 300 stops.
-MEMBER_EFFORT = 3e3  # times the square of the stops, the cooling effort that pays for two
+# Members cost annealing and repay it in breeding. At 5e8 steps on 300 stops, 1 to 20 did alike.
+MEMBER_EFFORT = 600  # times the square of the stops, the cooling effort that pays for two
 MOST_MEMBERS = 32
-COOLING_SHARE = 0.5  # of the budget; breeding has the rest
-CHILD_EFFORT = 2e4  # for each stop of the routes that changed. Tuned: 3e3 did alike, more slowly
-CHILD_HOT = 0.05, 5.0  # most children start near the first, and a few up to the second
+COOLING_SHARE = 0.35  # of the budget; breeding has the rest
+CHILD_EFFORT = 8e3  # for each stop of the routes that changed. Tuned: 3e3 and 2e4 did alike
+CHILD_HOT = 0.1, 2.0  # most children start near the first, and a few up to the second
 CHILD_ROUTES = 10  # that a child takes from its other parent, at most
 CHILD_STOPS = 100  # likewise
 CHILD_AGILITY = 0.5

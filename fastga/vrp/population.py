@@ -6,7 +6,7 @@ import numpy as np
 
 from fastga.jit.threads import Team
 from fastga.run import Monitor
-from fastga.vrp import params
+from fastga.vrp import budget, params
 from fastga.vrp.annealer import STRICT, Annealer, Job, Outcome, Weights
 from fastga.vrp.crossover import cross
 from fastga.vrp.partition import partition, share_spare
@@ -53,7 +53,7 @@ class Population:
                 # There may be no plan for all the stops, so improve the one that has the most.
                 member = member._replace(last=member.best, weights=STRICT)
             start = hot * params.HOTTER ** (m % 2)
-            first, last = (start * (cold / start) ** min(point, 1) for point in span)
+            first, last = (budget.temperature(start, cold, point) for point in span)
             parts = partition(self.model.instance, member.last, regions, rng)
             for part, spare in zip(parts, share_spare(self.model.fleet, parts, rng), strict=True):
                 key = int(rng.integers(2**63))

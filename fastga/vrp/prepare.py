@@ -12,7 +12,7 @@ from fastga.tsp.engine.arrays import NONE, Floats, Longs, Nodes
 from fastga.tsp.engine.kdtree import Tree, grow, new_tree
 from fastga.vrp import params
 from fastga.vrp.definition import TOLERANCE, RoutingProblem
-from fastga.vrp.engine.instance import KIND, SITE, Instance, Records, costs
+from fastga.vrp.engine.instance import KIND, SITE, Instance, Moves, Records, costs
 from fastga.vrp.neighbours import find_related
 
 _NO_TABLE = np.empty((0, 0))
@@ -43,7 +43,6 @@ def prepare(problem: RoutingProblem, team: Team) -> Model:
     sites = _sites(problem, source, position)
     demand, capacity = _loads(problem, source)
     timed = bool(min(sites["close"][stops].min(), kinds["latest"].min()) < np.inf)
-    neighbours = params.TIMED_NEIGHBOURS if timed else params.MOVES.neighbours
     instance = Instance(
         sites=sites,
         kinds=kinds,
@@ -54,7 +53,7 @@ def prepare(problem: RoutingProblem, team: Team) -> Model:
         timed=timed,
         paired=len(problem.pairs) > 0,
         longest=problem.objective == "longest",
-        moves=params.MOVES._replace(neighbours=min(neighbours, max(len(stops) - 1, 1))),
+        moves=_moves(problem, len(stops), timed),
     )
     find_related(instance, stops, tree, team)
     last = instance.near[stops, instance.moves.neighbours - 1]
@@ -67,6 +66,17 @@ def prepare(problem: RoutingProblem, team: Team) -> Model:
         sites["remoteness"] = np.minimum(sites["remoteness"], away)
     fleet = [min(k.number, len(stops)) * (k.earliest <= k.latest) for k in problem.kinds]
     return Model(instance, source, stops, np.array(fleet, np.int64))
+
+
+def _moves(problem: RoutingProblem, stops: int, timed: bool) -> Moves:
+    moves = params.MOVES
+    optional = (problem.prize[problem.is_stop] < np.inf).any()
+    plain = not timed and not len(problem.pairs) and problem.objective == "total"
+    return moves._replace(
+        neighbours=min(moves.neighbours, max(stops - 1, 1)),
+        exchanges=moves.exchanges if plain else 0.0,
+        route_bonus=moves.route_bonus if timed and not optional else 0.0,
+    )
 
 
 def _with_tolerance(limit: Floats) -> Floats:

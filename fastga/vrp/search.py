@@ -85,8 +85,8 @@ def _scales(model: Model, plan: Plan) -> tuple[float, Weights]:
     leg = float(np.minimum(legs[usable], 10 * np.median(legs[usable])).mean())
     times = instance.durations[tails, heads] if len(instance.durations) else legs * instance.pace
     pace = float(times[usable].sum() / legs[usable].sum()) or 1.0
-    if instance.timed or instance.paired:  # routes then skip near stops
-        leg = math.sqrt(leg * max(plan.lengths.sum() / max(len(plan.stops), 1), leg))
+    # Routes skip near stops to keep to windows, and to be full if the depot is far away.
+    leg = math.sqrt(leg * max(plan.lengths.sum() / max(len(plan.stops), 1), leg))
     return leg, Weights(params.LOAD_WEIGHT * leg, params.TIME_WEIGHT / pace)
 
 

@@ -46,6 +46,9 @@ class Moves(NamedTuple):
     neighbours: int
     reconnect: float
     reach: float
+    exchanges: float
+    partners: int
+    route_bonus: float
 
 
 class Instance(NamedTuple):

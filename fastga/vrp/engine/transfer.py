@@ -23,7 +23,7 @@ def load(
     """Take up these routes, which may be empty. The other `members` are unserved."""
     tally, first = work.tally[0], 0
     tally.routes, tally.stops, tally.best_missing = len(sizes), len(members), len(members) + 1
-    tally.length = tally.forgone = 0.0
+    tally.length = tally.forgone = tally.route_bonus = 0.0
     tally.missing = tally.used = tally.overloaded = tally.late = tally.gapped = 0
     for k in range(len(work.spare)):
         work.spare[k] = 0

@@ -28,7 +28,8 @@ NODE = record(
     depart="f8",
     latest="f8",  # the last arrival that adds no time warp here or further on
     warp="f8",
-    touched="i8",
+    load="f4",  # the first dimension of the demand; infinite at a route's start and end
+    touched="i4",
 )
 ROUTE = record(
     start="u4",
@@ -72,6 +73,7 @@ TALLY = record(
     agility="f8",  # the logarithm of the factor by which a weight can fall in one call
     prize_weight="f8",
     missing_weight="f8",
+    route_bonus="f8",
     level="f8",  # with a softness near 0, the longest route itself is followed
     exact="?",
     softness="f8",
@@ -108,6 +110,7 @@ def new_workspace(instance: Instance, routes: int) -> Workspace:
     size = places + 2 * routes
     nodes = np.zeros(size, NODE)
     nodes["route"][:places], nodes["place"][:places] = FOREIGN, np.arange(places)
+    nodes["load"][:places], nodes["load"][places:] = instance.demand[:, 0], np.inf
     return Workspace(
         tally=np.zeros(1, TALLY),
         nodes=nodes,
@@ -185,6 +188,7 @@ def change(instance: Instance, work: Workspace) -> float:
         r = work.touched_routes[i]
         new, old = work.routes[r], work.kept_routes[r]
         total += growth(instance, tally, old.length, new.length - old.length)
+        total -= tally.route_bonus * (int(new.size > 0) - int(old.size > 0))
         total += tally.load_weight * (new.excess - old.excess)
         total += tally.time_weight * (new.warp - old.warp)
     return total
