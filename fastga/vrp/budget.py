@@ -30,7 +30,7 @@ class Pacing(NamedTuple):
 def total_effort(stops: int, pacing: Pacing, time_limit: float) -> float:
     if time_limit < math.inf:
         return max((pacing.rate or FIRST_RATE) * (time_limit - pacing.began), 1)
-    return params.DEFAULT_EFFORT * stops * min(0.25 + stops / 130, 1, (1000 / stops) ** 0.7)
+    return params.DEFAULT_EFFORT * stops * min(0.2 + stops / 125, 1, (1000 / stops) ** 0.7)
 
 
 def population_size(stops: int, routes: int, effort: float, threads: int) -> int:

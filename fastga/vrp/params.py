@@ -53,7 +53,10 @@ TOLERATED_SHARE = 0.05  # of all routes, besides, at its start. Tuned: better th
 
 SOFTNESS = 0.003, 30.0  # see `strain`: a share of the longest route at the end; its factor at first
 TOUR_STOPS = 100  # from here, routes that little but their length limits start as TSP tours
-TOUR_SHARE = 0.1  # of the time, for those tours
+TOUR_SHARE = 0.1  # of the time, for those tours, and as much again to choose their sectors
+SWEEPS = 8  # first borders that are tried, at most
+SWEEP_ROUNDS = 5  # in which the borders move, for each
+UNEVENNESS = 0.3  # what the longest tour counts for against the mean, in choosing sectors
 
 JOB_EFFORT = 8e6  # some tens of milliseconds, after which the clock and Ctrl-C are seen to
 SMALLEST_JOB = 1e5  # below this, a job's set-up outweighs it
@@ -72,4 +75,4 @@ CHILD_STOPS = 100  # likewise
 CHILD_AGILITY = 0.5
 CHILD_LEEWAY = 0.25
 
-DEFAULT_EFFORT = 1.8e6  # for each of 100 to 1,000 stops, with no time limit; less for fewer or more
+DEFAULT_EFFORT = 1.2e6  # for each of 100 to 1,000 stops, with no time limit; less for fewer or more

@@ -29,6 +29,12 @@ def added_warp(
 
 
 @inline
+def blinks(instance: Instance, work: Workspace, r: Node) -> bool:
+    """Whether to overlook a place. Never a new route, which may be the only one for a stop."""
+    return uniform(work.tally[0]) < instance.moves.blink and work.routes[r].size > 0
+
+
+@inline
 def _overload(instance: Instance, work: Workspace, stop: Node, r: Node, rich: bool) -> float:
     """The price of the load that a stop adds to a route. It is never negative."""
     excess = -work.routes[r].excess
@@ -52,7 +58,7 @@ def _try_after(
     if rich and instance.timed and price < best[0]:
         arrival = tail.depart + drive(instance, tail.place, stop, inward)
         price += tally.time_weight * added_warp(instance, work, stop, a, arrival, onward)
-    if price < best[0] and uniform(tally) >= instance.moves.blink:
+    if price < best[0] and not blinks(instance, work, tail.route):
         return price, a
     return best
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from fastga.jit import helper, inline
 from fastga.tsp.engine.arrays import NONE, Node
-from fastga.vrp.engine.insertion import added_warp, empty_route
+from fastga.vrp.engine.insertion import added_warp, blinks, empty_route
 from fastga.vrp.engine.instance import Instance, cost, cost_into, drive, serve
-from fastga.vrp.engine.workspace import UNSERVED, Workspace, growth, uniform
+from fastga.vrp.engine.workspace import UNSERVED, Workspace, growth
 
 # A price, and the nodes that the pickup and the delivery would follow. If those are the same, the
 # delivery comes straight after the pickup.
@@ -72,7 +72,7 @@ def _try_route(instance: Instance, work: Workspace, stop: Node, r: Node, best: O
                 price += tally.time_weight * added_warp(
                     instance, work, delivery, b, arrival, onward
                 )
-            if price < best[0] and uniform(tally) >= instance.moves.blink:
+            if price < best[0] and not blinks(instance, work, r):
                 best = price, a, b
             if j == route.size:
                 break
