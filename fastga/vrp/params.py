@@ -43,7 +43,7 @@ LOCALITY = 0.5  # the power by which a temperature follows the distance to the n
 # The first prices of a typical demand over the capacity, in legs, and of lateness against travel.
 # Too low, and the first plan's routes merge; too high, and no rule is ever crossed. Tuned.
 LOAD_WEIGHT = 30.0
-LEAST_LOAD_WEIGHT = 12.0
+LEAST_LOAD_WEIGHT = 8.0, 3.0  # so many legs, plus so many times the plan's cost for each stop
 TIME_WEIGHT = 25.0
 AGILITY = 20.0  # the logarithm of the factor by which a price can fall in one annealing. Tuned
 PRIZE_BONUS = 0.4  # early on, or a route is dropped before it is good enough to pay. Tuned
@@ -51,7 +51,8 @@ PERSISTENCE = 0.8  # the share of an annealing for which it seeks to fit every s
 TOLERATED = 0.1, 1.5  # routes that break a rule: at the end of an annealing, and more at its start
 TOLERATED_SHARE = 0.05  # of all routes, besides, at its start. Tuned: better than 0
 
-SOFTNESS = 0.003, 30.0  # see `strain`: a share of the longest route at the end; its factor at first
+# See `strain`: a share of the longest route at the end, and its factor at first. Tuned.
+SOFTNESS = 0.007, 14.0
 TOUR_STOPS = 100  # from here, routes that little but their length limits start as TSP tours
 TOUR_SHARE = 0.1  # of the time, for those tours, and as much again to choose their sectors
 SWEEPS = 8  # first borders that are tried, at most

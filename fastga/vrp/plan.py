@@ -34,6 +34,11 @@ class Plan(NamedTuple):
         """The route of each of `stops`."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
+    @property
+    def mean_cost(self) -> float:
+        """For each stop that is served."""
+        return float(self.lengths.sum()) / max(len(self.stops), 1)
+
     def take(self, routes: Flags) -> Plan:
         """Only these routes, and no unserved stops."""
         stops = self.stops[np.repeat(routes, self.sizes)]

@@ -49,7 +49,7 @@ def _generation(population: Population, pacing: Pacing) -> Pacing:
     if monitor.generation == 1:  # the first has measured the speed
         members *= budget.population_size(stops, routes, total, threads)
     for m, member in enumerate(members):
-        load = max(member.weights.load, params.LEAST_LOAD_WEIGHT * pacing.leg)
+        load = max(member.weights.load, _least_load_weight(member.best, pacing.leg))
         members[m] = member._replace(weights=member.weights._replace(load=load))
     cooling = params.COOLING_SHARE if len(members) > 1 else 1.0
     melting = budget.melting_point(stops, routes, model.instance.timed)
@@ -65,6 +65,12 @@ def _generation(population: Population, pacing: Pacing) -> Pacing:
         effort = budget.job_effort(4 * total, jobs, total * (1 - pacing.progress))
         population.breed(jobs, effort, pacing.leg, cold)
     return pacing.after(jobs * effort, total, started, monitor.seconds, monitor.time_limit)
+
+
+def _least_load_weight(plan: Plan, leg: float) -> float:
+    """Below what it costs to carry a demand from the depot, routes would merge without end."""
+    legs, trips = params.LEAST_LOAD_WEIGHT
+    return legs * leg + trips * max(plan.mean_cost, 0)
 
 
 def _scales(model: Model, plan: Plan) -> tuple[float, Weights]:
@@ -86,7 +92,7 @@ def _scales(model: Model, plan: Plan) -> tuple[float, Weights]:
     times = instance.durations[tails, heads] if len(instance.durations) else legs * instance.pace
     pace = float(times[usable].sum() / legs[usable].sum()) or 1.0
     # Routes skip near stops to keep to windows, and to be full if the depot is far away.
-    leg = math.sqrt(leg * max(plan.lengths.sum() / max(len(plan.stops), 1), leg))
+    leg = math.sqrt(leg * max(plan.mean_cost, leg))
     return leg, Weights(params.LOAD_WEIGHT * leg, params.TIME_WEIGHT / pace)
 
 

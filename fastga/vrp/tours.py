@@ -61,7 +61,8 @@ def _sweep(model: Model, monitor: Monitor, rough_tour: Callable[[Nodes], Nodes])
     work += work.mean() / 100 or 1.0
     deadline = monitor.seconds + monitor.remaining * params.TOUR_SHARE
     encircled = gaps.max() < 2 * np.pi / count / 2
-    best, least = [], np.inf
+    best: list[Nodes] = []
+    least = np.inf
     for turn in range(params.SWEEPS if encircled and deadline < np.inf else 1):
         turned = np.roll(stops, int(turn * GOLDEN_SECTION % 1 * len(stops) / count))
         for _ in range(params.SWEEP_ROUNDS):

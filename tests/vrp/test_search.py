@@ -1,5 +1,7 @@
 """Quality, budgets, repeatability and the arguments."""
 
+import signal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -102,8 +104,40 @@ def test_a_prize_is_weighed_against_the_longest_route():
     assert (result.cost, result.unserved) == (3.5, [2])
 
 
-def test_a_dear_vehicle_is_used_if_it_saves_many_cheap_ones():
+@pytest.mark.parametrize("pairs", [None, [(1, 2)]])
+def test_a_dear_vehicle_is_used_if_it_saves_many_cheap_ones(pairs):
     points = np.random.default_rng(1).random((9, 2))
     fleet = [Vehicle(None, 1, fixed_cost=10), Vehicle(None, 10, fixed_cost=25)]
-    result = solve_vrp(points, demand=1, service=1, windows=(0, 999), vehicles=fleet, seed=1)
-    assert result.vehicles == [1]
+    rules = {"demand": 1, "service": 1, "windows": (0, 999), "pairs": pairs}
+    assert solve_vrp(points, **rules, vehicles=fleet, seed=1).vehicles == [1]
+
+
+@pytest.mark.parametrize("pairs", [None, [(1, 2)]])
+def test_the_first_plan_serves_every_stop_if_there_are_vehicles_enough(pairs, monkeypatch):
+    monkeypatch.setattr(params, "MOVES", params.MOVES._replace(blink=0.5))
+    result = solve_vrp(POINTS, **FLEET, windows=(0, 9), pairs=pairs, time_limit=0, seed=0)
+    assert not result.unserved
+
+
+def test_ctrl_c_returns_the_best_plan_so_far():
+    def interrupt(status):
+        if status.generation == 3:
+            signal.raise_signal(signal.SIGINT)
+
+    result = solve_vrp(POINTS, **FLEET, time_limit=600, callback=interrupt, seed=0)
+    assert (result.stop_reason, len(result.history)) == ("interrupted", 4)
+    assert result.cost == pytest.approx(result.history.best[-1]) and not result.unserved
+
+
+def planted_packing(seed):
+    """Stops far from the depot, whose demands fill 50 vehicles to within 1%."""
+    rng = np.random.default_rng(seed)
+    two = rng.integers(25, 40, (50, 2))
+    demand = rng.permutation(np.column_stack((two, 99 - two.sum(axis=1))).ravel())
+    return {"source": np.vstack([(-3, 0), POINTS]), "demand": np.append(0, demand), "capacity": 100}
+
+
+def test_a_short_search_packs_the_fewest_vehicles(monkeypatch):
+    monkeypatch.setattr(params, "DEFAULT_EFFORT", 3e4)
+    used = [len(solve_vrp(**planted_packing(seed), seed=0).routes) for seed in range(10)]
+    assert used.count(50) >= 4

@@ -15,10 +15,11 @@ from fastga.vrp.engine.edits import cut, insert_after
 from fastga.vrp.engine.instance import Instance, cost, cost_into
 from fastga.vrp.engine.workspace import UNSERVED, Workspace, pick
 
-# The sizes of the seed's string and of the other one, drawn with equal odds.
-SIZES = np.array(
-    [(1, 0), (1, 1), (1, 1), (1, 1), (1, 1), (1, 1), (1, 2), (2, 0)]
-    + [(2, 1), (2, 1), (2, 2), (2, 2), (3, 0), (3, 1), (3, 2), (3, 3)]
+# The sizes of the seed's string and of the other one, repeated by how often each pair is drawn.
+SIZES = np.repeat(
+    [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1), (3, 2), (3, 3)],
+    [1, 5, 1, 1, 2, 2, 1, 1, 1, 1],
+    axis=0,
 )
 
 
@@ -77,27 +78,21 @@ def _overload(work: Workspace, r: Node, added: float) -> float:
     return max(added - room, 0.0) - max(-room, 0.0)
 
 
-@inline
-def _put(instance: Instance, work: Workspace, first: int, size: int, a: Node, turned: bool) -> None:
-    for i in range(first, first + size):
-        insert_after(instance, work, work.removed[i], a)
-        a = a if turned else work.removed[i]
-
-
 @helper
 def _swap(instance: Instance, work: Workspace, ours: String, theirs: String) -> None:
+    tally = work.tally[0]
     there = _relinked(instance, work, ours, theirs)[1]
     here = _relinked(instance, work, theirs, ours)[1]
     for string in (ours, theirs):
         if string.size:
             cut(instance, work, string.first, string.size)
-    for first, size, a, turned in (
-        (np.int64(0), ours.size, theirs.before, there),
-        (ours.size, theirs.size, ours.before, here),
-    ):
-        _put(instance, work, first, size, a, turned)
-    work.tally[0].removed = 0
-    work.tally[0].effort += 30
+    for i in range(tally.removed):
+        a, turned = (theirs.before, there) if i < ours.size else (ours.before, here)
+        if not turned and i != 0 and i != ours.size:
+            a = work.removed[i - 1]
+        insert_after(instance, work, work.removed[i], a)
+    tally.removed = 0
+    tally.effort += 30
 
 
 @inline

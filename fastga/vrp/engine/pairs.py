@@ -90,15 +90,22 @@ def _try_route(instance: Instance, work: Workspace, stop: Node, r: Node, best: O
 
 
 @helper
-def best_places(instance: Instance, work: Workspace, stop: Node, limit: float) -> Offer:
-    """Search the routes that were ruined, those of the neighbours of both halves, and new ones."""
+def best_places(
+    instance: Instance, work: Workspace, stop: Node, limit: float, favoured: int
+) -> Offer:
+    """Search the routes that were ruined, those of the neighbours of both halves, and new ones.
+
+    A new route of the `favoured` kind (-1 for none) is taken even if another place is cheaper.
+    """
     tally, best = work.tally[0], (limit, np.uint32(NONE), np.uint32(NONE))
     mate = instance.sites[stop].mate
     ruined = tally.touched_routes
     nearby = ruined + instance.moves.neighbours
     tally.scans += 1
-    for i in range(nearby + len(instance.kinds)):
-        if i < ruined:
+    for i in range(-1 if favoured >= 0 else 0, nearby + len(instance.kinds)):
+        if i < 0:
+            r = np.uint32(empty_route(work, favoured))
+        elif i < ruined:
             r = work.touched_routes[i]
         elif i < nearby:
             k = i - ruined
@@ -109,5 +116,7 @@ def best_places(instance: Instance, work: Workspace, stop: Node, limit: float) -
         if r < UNSERVED and work.routes[r].seen != tally.scans:
             work.routes[r].seen = tally.scans
             best = _try_route(instance, work, stop, r, best)
+            if i < 0 and best[1] != NONE:
+                break
     tally.effort += 20 + nearby
     return best

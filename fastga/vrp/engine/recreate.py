@@ -56,7 +56,7 @@ def recreate(instance: Instance, work: Workspace, allowance: float, boldness: fl
         bold = prize + boldness if instance.sites[stop].prize < np.inf else prize
         limit = min(bold, allowance)
         if instance.paired:
-            price, a, b = best_places(instance, work, stop, limit)
+            price, a, b = best_places(instance, work, stop, limit, favoured)
             a = b if mate == NONE else a
         elif rich:
             price, a = best_place(instance, work, stop, limit, favoured, True)
