@@ -1,6 +1,7 @@
 """The tour that a table gives by the order of its rows, as a route sheet does."""
 
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
@@ -24,26 +25,40 @@ def tour_of(sheet: Sheet, problem: Problem) -> np.ndarray:
     added = route_columns(sheet.headings)
     by_heading = {as_typed(h): listed[c] for c, h in enumerate(sheet.headings) if c not in added}
     shared = [
-        (_values(cells), _values(by_heading[heading]))
+        pair
         for heading, cells in zip(own.headings, own.columns, strict=True)
-        if heading in by_heading
+        if heading in by_heading and (pair := _matched(cells, by_heading[heading]))
     ]
-    shared = [(ours, theirs) for ours, theirs in shared if Counter(ours) == Counter(theirs)]
     if not shared:
         raise ValueError(
             "none of its columns has the heading and the cells of one of the problem's"
         )
-    ours, theirs = (list(zip(*side, strict=True)) for side in zip(*shared, strict=True))
-    cities: dict[Hashable, list[int]] = {}
-    for city in reversed(range(len(problem))):
-        cities.setdefault(ours[city], []).append(city)
+    keys: defaultdict[Hashable, int] = defaultdict(itertools.count().__next__)
+    ours, theirs = (
+        np.fromiter(map(keys.__getitem__, zip(*side, strict=True)), np.int64)
+        for side in zip(*shared, strict=True)
+    )
+    cities, rows = np.argsort(ours, stable=True), np.argsort(theirs, stable=True)
     # Rows that are alike may be taken in any order, if they are at one place.
-    places = range(len(problem)) if problem.points is None else map(bytes, problem.points)
-    told_apart = len(set(zip(ours, places, strict=True))) == len(cities)
+    places = np.arange(len(problem)) if problem.points is None else problem.points
+    alike = np.flatnonzero(np.diff(ours[cities]) == 0)
+    told_apart = np.array_equal(places[cities[alike]], places[cities[alike + 1]])
     whole = len(shared) == len(own.headings) - len(route_columns(own.headings))
-    if Counter(ours) != Counter(theirs) or not (told_apart or whole):
+    if not (np.array_equal(ours[cities], theirs[rows]) and (told_apart or whole)):
         raise ValueError("its rows do not match the problem's stops one for one")
-    return np.array([cities[key].pop() for key in theirs], np.int32)
+    return cities[np.argsort(rows)].astype(np.int32)
+
+
+def _matched(ours: Sequence[str], theirs: Sequence[str]) -> list[Sequence[Hashable]] | None:
+    """Both columns in a form in which they have the same cells, if there is one."""
+    if _same_cells(ours, theirs):
+        return [ours, theirs]
+    values = [_values(ours), _values(theirs)]
+    return values if _same_cells(*values) else None
+
+
+def _same_cells(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> bool:
+    return Counter(ours).items() == Counter(theirs).items()  # faster than comparing the counters
 
 
 def _values(cells: Sequence[str]) -> Sequence[Hashable]:
