@@ -16,6 +16,7 @@ JOBS = {
     "constraints and several objectives": "fastga.ga.warm:designs",
     "adapters": "fastga.compat.warm:adapters",
     "bounds and proofs": "fastga.tsp.bounds.warm:warmup",
+    "file readers": "fastga.io.warm:warmup",
     "TSP solver for matrices": "fastga.tsp.warm:matrices",
     "TSP solver for graphs and functions": "fastga.tsp.lazy.warm:warmup",
 }

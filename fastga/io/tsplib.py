@@ -4,12 +4,12 @@ import itertools
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from fastga.checks import RowError
+from fastga.io.scanning import LEAST_SCANNED, NUMBER, SPACES, scan
 from fastga.limits import MAX_TSPLIB_KEYWORDS, check_matrix_size
 from fastga.metrics import METRICS
 from fastga.problem import Position, Problem
@@ -72,12 +72,16 @@ def _parse(text: str, width: int = 0) -> np.ndarray | None:
     """The numbers in `text`, or None if it holds more, or a line does not have `width` of them."""
     if text.isspace():
         return np.empty(0)
+    if len(text) >= LEAST_SCANNED:
+        rows = text if width else text.replace(" ", "\n").replace("\t", "\n")
+        if (found := scan(rows, SPACES, ".", [NUMBER] * (width or 1))) and not found.unread:
+            return found.numbers.ravel()
     lines = text.split("\n") if width else [text.replace("\n", " ")]
-    for kind in (float,) if "." in text else (np.int64, float):  # integers load twice as fast
-        with suppress(ValueError):
-            table = np.loadtxt(lines, kind, comments=None, ndmin=2)
-            return table.ravel() if width in (0, table.shape[1]) else None
-    return None
+    try:
+        table = np.loadtxt(lines, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    return table.ravel() if width in (0, table.shape[1]) else None
 
 
 def is_tsplib(head: str) -> bool:

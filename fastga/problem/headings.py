@@ -12,6 +12,7 @@ _AXES = {
     "z": r"z|zcoord[a-z]*|zpos",
 }
 _AXIS = re.compile("|".join(f"(?P<{axis}>{names})" for axis, names in _AXES.items()))
+_LATITUDE = re.compile("lat(?:itude)?")
 _NAME = re.compile(r"name|city|label|title|place|location|stop|town|address|site|station|customer")
 _ID = re.compile(r"id|index|idx|no|nr|number|node|point|unnamed|code")
 _ORIGIN = {"from", "source", "src", "origin", "orig", "start", "input"}
@@ -40,7 +41,7 @@ def find_axes(headings: Sequence[str]) -> list[str | None]:
     # Within a word, "lat" counts only if another heading has "lon" in its place: lats and lngs.
     columns = {h.strip().casefold(): c for c, h in enumerate(headings) if len(h) < _LONGEST}
     for heading, column in columns.items():
-        for lat in re.finditer("lat(?:itude)?", heading):
+        for lat in _LATITUDE.finditer(heading):
             for lon in ("lon", "lng", "long", "longitude"):
                 if (twin := heading[: lat.start()] + lon + heading[lat.end() :]) in columns:
                     axes[column], axes[columns[twin]] = "lat", "lon"
@@ -138,6 +139,8 @@ def choose_part(parts: Sequence[str], wanted: str | None, noun: str, option: str
 
 
 def _axis(heading: str) -> str | None:
+    if not _AXIS.search(heading.casefold()):  # as for most cells, of which a matrix has many
+        return None
     matches = map(_AXIS.fullmatch, [*words(heading), heading.strip().casefold()])
     axes = {match.lastgroup for match in matches if match}
     axes = axes & {"lat", "lon"} or axes  # as in "Longitude (East)"

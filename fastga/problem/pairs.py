@@ -1,6 +1,7 @@
 """Tables with a row for each pair of places: an origin, a destination and a cost."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
@@ -56,15 +57,15 @@ def pair_matrix(
     origins: Sequence[Hashable], destinations: Sequence[Hashable], costs: Any, zeros: str | None
 ) -> tuple[Any, tuple[Hashable, ...]]:
     """A sparse matrix, and the places' names. A pair whose cost is NaN has no road."""
-    spellings = dict.fromkeys(
-        itertools.chain.from_iterable(zip(origins, destinations, strict=True))
-    )
+    spellings: defaultdict[Hashable, int] = defaultdict(itertools.count().__next__)
+    ends = itertools.chain.from_iterable(zip(origins, destinations, strict=True))
+    spelled = np.fromiter(map(spellings.__getitem__, ends), np.int64, 2 * len(origins))
     if "" in spellings:
-        row = min(ends.index("") for ends in (origins, destinations) if "" in ends)
+        row = int(np.argmax(spelled == spellings[""])) // 2
         raise RowError(row, "the origin or the destination is empty")
     names, cities = _places(list(spellings), origins, destinations)
-    n, city = len(names), cities.__getitem__
-    a, b = (np.fromiter(map(city, ends), np.int64, len(ends)) for ends in (origins, destinations))
+    n, city = len(names), np.array([cities[spelling] for spelling in spellings], np.int64)
+    a, b = city[spelled[::2]], city[spelled[1::2]]
     costs = np.where(np.isnan(costs), np.inf, costs)
     keys, first, same = np.unique(a * n + b, return_index=True, return_inverse=True)
     for row in np.flatnonzero((costs != costs[first][same]) & (a != b))[:1].tolist():

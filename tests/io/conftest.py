@@ -3,6 +3,19 @@ import io
 import openpyxl
 import pytest
 
+from fastga.io import tsplib
+from fastga.io.tables import sheet
+
+
+@pytest.fixture(params=["unscanned", "scanned whole", "scanned by lines"])
+def each_path(request, monkeypatch):
+    """Read small files as they are, and as large ones would be."""
+    if request.param != "unscanned":
+        monkeypatch.setattr(sheet, "LEAST_SCANNED", 0)
+        monkeypatch.setattr(tsplib, "LEAST_SCANNED", 0)
+    if request.param == "scanned by lines":
+        monkeypatch.setattr(sheet, "_BLOCK", 0)
+
 
 @pytest.fixture(scope="session")
 def workbook(saved):

@@ -17,6 +17,8 @@ HALF = np.triu(np.random.default_rng(0).integers(10, 99, (5, 5)), 1)
 COSTS = HALF + HALF.T
 ONE_WAY = COSTS + np.tri(5, k=-1, dtype=int)
 
+pytestmark = pytest.mark.usefixtures("each_path")
+
 
 def pairs(costs, header, row="{a},{b},{cost}", names=NAMES, listed=itertools.permutations):
     rows = (row.format(a=names[a], b=names[b], cost=costs[a, b]) for a, b in listed(range(5), 2))

@@ -7,7 +7,6 @@ import pytest
 
 from fastga import limits
 from fastga.io import read
-from fastga.io.tables import sheet
 from fastga.tsp.inputs import as_problem
 
 GEO = "name,lat,lon\nZürich,47.375,8.5\nNew York,40.75,-74\nLima,-12.25,-77.125\n"
@@ -31,9 +30,7 @@ def npy(array):
     return file.getvalue()
 
 
-@pytest.fixture(params=[1, 30_000], autouse=True)
-def block_size(request, monkeypatch):
-    monkeypatch.setattr(sheet, "_BLOCK_CELLS", request.param)
+pytestmark = pytest.mark.usefixtures("each_path")
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,7 @@ def _gpx_places(root: Element, part: str | None) -> list[Place]:
 
 def _kml_places(root: Element) -> Iterator[Place]:
     for number, mark in enumerate(root.iter("Placemark"), 1):
-        if mark.find(".//Placemark") is not None:
+        if len(list(mark.iter("Placemark"))) > 1:
             raise ValueError(f"placemark {number} holds another, which KML does not allow")
         properties = _fields(mark, _KML_FIELDS)
         for data in (*mark.iter("Data"), *mark.iter("SimpleData")):

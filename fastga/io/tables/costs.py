@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastga.checks import RowError
+from fastga.io.scanning import NUMBER, SKIP, TEXT
 from fastga.io.tables.layout import Layout
 from fastga.io.tables.numerals import GAP, Numerals, is_number
 from fastga.io.tables.sheet import Sheet
@@ -138,10 +139,19 @@ def _cost(sheet: Sheet, cell: str, row: int, column: int) -> float:
 
 def read_pairs(sheet: Sheet, pairs: Pairs) -> tuple[list[str], list[str], np.ndarray]:
     """The origins, the destinations and the costs, with NaN for no road."""
-    origins, destinations, cells = sheet.columns(pairs)
-    if (costs := sheet.numerals.parse_plain(cells)) is None:
-        costs = np.array([_cost(sheet, cell, row, pairs.cost) for row, cell in enumerate(cells)])
-    return origins, destinations, costs
+    kinds = [SKIP] * sheet.width
+    kinds[pairs.origin], kinds[pairs.destination], kinds[pairs.cost] = TEXT, TEXT, NUMBER
+    origins, destinations, costs = list[str](), list[str](), [np.empty(0)]
+    for block in sheet.blocks(kinds, gaps=True):
+        cells = block[pairs.cost]
+        values = cells if isinstance(cells, np.ndarray) else sheet.numerals.parse_plain(cells)
+        if values is None:
+            rows = enumerate(cells, len(origins))
+            values = np.array([_cost(sheet, cell, row, pairs.cost) for row, cell in rows])
+        costs.append(values)
+        origins += block[pairs.origin]
+        destinations += block[pairs.destination]
+    return origins, destinations, np.concatenate(costs)
 
 
 def _has_numbered_border(costs: np.ndarray) -> bool:

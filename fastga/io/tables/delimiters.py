@@ -2,16 +2,18 @@
 
 import csv
 import itertools
+import re
 
+from fastga.io.scanning import SPACES
 from fastga.io.tables.clocks import minutes_of
 from fastga.io.tables.numerals import is_number
-from fastga.io.tables.sheet import SPACES
 from fastga.problem.headings import end_columns, has_coordinates
 from fastga.problem.joined import is_joined
 
 DELIMITERS = ("\t", ";", "|", ",", SPACES)  # in order of preference: cells seldom hold the first
 BLANK = "".join(DELIMITERS)
 TOP_LINES = 20  # among which a header stands
+_JOINING_MARK = re.compile(r"[,(\[]")
 
 
 def count_numbers(cells: list[str]) -> int:
@@ -73,7 +75,7 @@ def _has_joined_cell_or_times(line: str, delimiter: str) -> bool:
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     if ":" in line and 2 * sum(minutes_of(cell) is not None for cell in cells) > len(cells):
         return True
-    return any(is_joined(cell) and not set(cell).isdisjoint(",([") for cell in cells)
+    return any(map(is_joined, filter(_JOINING_MARK.search, cells)))
 
 
 def _tabs_align(lines: list[str], named: bool) -> bool:

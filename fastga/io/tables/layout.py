@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from fastga.io.scanning import SPACES
 from fastga.io.tables.delimiters import (
     BLANK,
     DELIMITERS,
@@ -17,11 +18,12 @@ from fastga.io.tables.delimiters import (
     trimmed,
 )
 from fastga.io.tables.numerals import GAP, is_number
-from fastga.io.tables.sheet import SPACES, Record, is_comment, join_words, records
+from fastga.io.tables.sheet import Record, is_comment, join_words, records
 from fastga.io.tables.source import Source
 from fastga.limits import MAX_TABLE_COLUMNS
 from fastga.problem.columns import SAMPLE_ROWS
 from fastga.problem.headings import has_coordinates, is_label
+from fastga.problem.joined import is_joined
 
 # Past this many characters, a sample of long lines ends after its top lines.
 _SAMPLE_CHARACTERS = 50_000
@@ -154,7 +156,7 @@ def _first_data(rows: list[Record]) -> int:
 
 def _shape(cells: list[str]) -> tuple[int, ...]:
     """Which of a row's first cells are numbers."""
-    return tuple(column for column, cell in enumerate(cells[:8]) if count_numbers([cell]))
+    return tuple([c for c, cell in enumerate(cells[:8]) if is_number(cell) or is_joined(cell)])
 
 
 def _header(rows: list[Record], delimiter: str, text: str) -> int | None:

@@ -17,6 +17,7 @@ _POINTED = re.compile(rf"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+){_EXPONENT}|(?i:inf|infi
 _COMMAED = re.compile(rf"[-+]?\d*,\d+{_EXPONENT}", re.ASCII)
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?", re.ASCII)
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)  # 1.234 and 1,234
+_SURELY_POINTED = re.compile(r"-?\d+\.(?:\d{4,}|\d\d?)", re.ASCII)
 _PART = r"(\d+(?:[.,]\d+)?)"
 _ANGLE = re.compile(
     rf"(?P<before>[-+NSEW]?) ?{_PART} ?(?:° ?(?:{_PART} ?' ?(?:{_PART} ?(?:\"|'') ?)?)?)?"
@@ -40,7 +41,9 @@ class Numerals(NamedTuple):
         doubtful: set[str] = set()
         whole = False
         for cell in map(_tidy, cells):
-            if either := _EITHER.fullmatch(cell):
+            if _SURELY_POINTED.fullmatch(cell):  # as most are, which spares the tests below
+                marks.add(".")
+            elif either := _EITHER.fullmatch(cell):
                 doubtful.add(either[1])
             elif (grouped := _GROUPED.fullmatch(cell)) and grouped[2] in ".,":
                 return cls("," if grouped[2] == "." else ".", True)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from fastga.checks import RowError
+from fastga.io.scanning import LEAST_SCANNED, NUMBER, SKIP, SPACES, TEXT, Scan, scan
 from fastga.io.tables.numerals import Numerals, is_number
 from fastga.io.tables.source import Source
 from fastga.problem.headings import route_columns
@@ -17,11 +18,9 @@ from fastga.problem.joined import halves
 from fastga.problem.labels import as_typed
 from fastga.text import one_line
 
-SPACES = " "  # as a delimiter: any run of white space
-
 type Record = tuple[int, list[str]]  # a row's last line, counted from 1, and its cells
 
-_BLOCK_CELLS = 30_000
+_BLOCK = 1 << 18  # characters
 
 
 def records(lines: Sequence[str], delimiter: str, first: int = 0) -> Iterator[Record]:
@@ -47,11 +46,6 @@ def _holds_rows(lines: Sequence[str], delimiter: str) -> bool:
     """Whether a quoted cell's lines hold numbers as rows do, so that its quote is likely a slip."""
     inside = [lines[0].rpartition('"')[2], *(line.partition('"')[0] for line in lines[1:])]
     return any(sum(map(is_number, text.split(delimiter))) >= 2 for text in inside)
-
-
-def _swap_marks(text: str) -> str:
-    """Points for commas and commas for points, in a text that has no \\r."""
-    return text.replace(".", "\r").replace(",", ".").replace("\r", ",")
 
 
 def is_comment(cells: list[str]) -> bool:
@@ -95,13 +89,13 @@ class Sheet:
         """Each row, with a cell for each column: `padding` for those that it lacks."""
         return self._rows(self.source.body.split("\n"), self.first, padding)
 
-    def columns(self, wanted: Sequence[int] = ()) -> list[list[str]]:
-        """The cells of the `wanted` columns, or of all."""
-        columns: dict[int, list[str]] = {c: [] for c in wanted or range(self.width)}
-        for block in self.blocks(["O"] * self.width):
-            for column, cells in columns.items():
-                cells += block[column]
-        return list(columns.values())
+    def columns(self) -> list[list[str]]:
+        """The cells of each column."""
+        columns: list[list[str]] = [[] for _ in self.headings]
+        for block in self.blocks([TEXT] * self.width):
+            for cells, more in zip(columns, block, strict=True):
+                cells += more
+        return columns
 
     def points(
         self, columns: list[int], label: int | None, angles: bool, joined: int | None
@@ -110,9 +104,8 @@ class Sheet:
 
         The two halves of the column `joined` count as two more columns, after the last.
         """
-        number = "f8" if self._has_plain_fractions else "O"
         kinds = [
-            number if c in columns else "O" if c in (label, joined) else "U1"
+            TEXT if c in (label, joined) else NUMBER if c in columns else SKIP
             for c in range(self.width)
         ]
         hemispheres = dict(zip(columns, ("NS", "EW") if angles else (), strict=False))
@@ -124,23 +117,17 @@ class Sheet:
             axes = [self._numbers(cells[c], row, c, hemispheres.get(c, "")) for c in columns]
             blocks.append(np.column_stack(axes))
             names += [] if label is None else cells[label]
-            row += len(cells[0])
+            row += len(axes[0])
         return np.concatenate(blocks), names if any(names) else None
 
     def grid(self, columns: list[int], label: int | None) -> tuple[np.ndarray, list[str]] | None:
-        """The numbers in `columns` and the labels, if NumPy can load all the rows at once."""
-        first, count = columns[0], len(columns)
-        if self.numerals.clock is not None or columns[-1] - first >= count:
+        """The numbers in `columns` and the labels, if all the rows can be scanned at once."""
+        kinds = [TEXT if c == label else SKIP for c in range(self.width)]
+        for column in columns:
+            kinds[column] = NUMBER
+        if (found := self._scan(self.source.body[self._start :], kinds)) is None:
             return None
-        lines = self.source.body.split("\n")[self.first :]
-        for number in ("i8", "f8") if self._has_plain_fractions else ("i8",):  # the faster first
-            kinds = ["O"] * first + [f"({count},){number}"] + ["O"] * (self.width - first - count)
-            if (cells := self._load(lines, kinds)) is not None:
-                numbers = cells[first].astype(np.float64)
-                if label is None:
-                    return numbers, [""] * len(numbers)
-                return numbers, cells[label if label < first else label - count + 1]
-        return None
+        return found.numbers, [""] * len(found.numbers) if label is None else found.texts[0]
 
     def number(self, cell: str, row: int, column: int, hemispheres: str = "") -> float:
         return cell_number(self.numerals, cell, row, self.headings, column, hemispheres)
@@ -150,30 +137,50 @@ class Sheet:
         line, _ = next(itertools.islice(self.rows(), error.row, None))
         return f"line {line}: {error.fault}"
 
-    def blocks(self, kinds: list[str]) -> Iterator[list[Any]]:
-        """Blocks of columns: in the dtypes `kinds` if NumPy can load the block, or else as text."""
-        lines, at = self.source.body.split("\n"), self.first
-        while at < len(lines):
-            stop = at + 1 + _BLOCK_CELLS // self.width
-            if (columns := self._load(lines[at:stop], kinds)) is None:
-                rows = []
-                for line, cells in self._rows(lines, at):
-                    rows.append(cells)
-                    if line >= stop:  # a quoted cell may have run past the block
-                        break
-                else:
-                    line = len(lines)
-                columns, stop = list(zip(*rows, strict=True)), line
-            if route_columns(self.headings):
+    def blocks(self, kinds: list[int], gaps: bool = False) -> Iterator[list[Any]]:
+        """Blocks of columns: of these `kinds` if the block can be scanned, or else all as text.
+
+        A column of numbers has NaN for an empty cell only if `gaps` are allowed.
+        """
+        text, start = self.source.body, self._start
+        lines: list[str] = []  # split only when a block needs them
+        at, counted = self.first, start  # a line, and where it starts
+        while start < len(text):
+            stop = text.find("\n", start + _BLOCK) + 1 or len(text)
+            found = self._scan(text[start:stop], kinds)
+            columns: list[Any]
+            if found and (gaps or not found.unread or not np.isnan(found.numbers).any()):
+                parts = {NUMBER: iter(found.numbers.T), TEXT: iter(found.texts)}
+                columns = [() if kind == SKIP else next(parts[kind]) for kind in kinds]
+            else:
+                lines = lines or text.split("\n")
+                at += text.count("\n", counted, start)
+                rows, end = self._block_rows(lines, at, at + text.count("\n", start, stop))
+                columns = list(zip(*rows, strict=True))
+                at, stop = end, start + sum(map(len, lines[at:end])) + end - at
+                counted = stop
+            if route_columns(self.headings) and text.find("'", start, stop) >= 0:
                 columns = [c if isinstance(c, np.ndarray) else [*map(as_typed, c)] for c in columns]
-            if columns:
+            if any(map(len, columns)):
                 yield columns
-            at = stop
+            start = stop
 
     @property
-    def _has_plain_fractions(self) -> bool:
-        """Whether the decimal mark is known, and is not the delimiter too."""
-        return self.numerals.decimal not in (None, self.delimiter)
+    def _start(self) -> int:
+        """Where the first row is in the text."""
+        text, start = self.source.body, 0
+        for _ in range(self.first):
+            start = text.find("\n", start) + 1 or len(text)
+        return start
+
+    def _block_rows(self, lines: list[str], first: int, stop: int) -> tuple[list[list[str]], int]:
+        """The rows up to line `stop`, and the line where they end: a quoted cell may run on."""
+        rows = []
+        for line, cells in self._rows(lines, first):
+            rows.append(cells)
+            if line > stop:
+                return rows, line
+        return rows, len(lines)
 
     def _numbers(self, cells: Any, first: int, column: int, hemispheres: str) -> Any:
         values = cells if isinstance(cells, np.ndarray) else self.numerals.parse_plain(cells)
@@ -197,32 +204,22 @@ class Sheet:
                 raise ValueError(f"line {line}: expected {width} cells, found {len(cells)}")
             yield line, cells if len(cells) == width else (cells + [padding] * width)[:width]
 
-    def _load(self, lines: list[str], kinds: list[str]) -> list[Any] | None:
-        """The columns as NumPy reads them, if each line is one full row."""
-        lines = list(filter(str.strip, lines))
-        if not lines or lines[-1].count('"') % 2:
+    def _scan(self, text: str, kinds: list[int]) -> Scan | None:
+        """The cells that `_rows` would give, if each line is one full row with plain numbers."""
+        if len(self.source.text) < LEAST_SCANNED or (self.numerals.clock and NUMBER in kinds):
             return None
-        # NumPy takes a comment for a row, and a quotation mark after a space for text.
-        text, spaced = "\n".join(lines), self.delimiter == SPACES
-        if "\r" in text:
+        if "#" in text and re.search(r'(?m)^(?:[^\S\n]|")*+#(?![0-9])', text):  # maybe a comment
             return None
-        if "#" in text and (spaced or re.search(r'(?m)^[\s"]*+#(?![0-9])', text)):
+        if self.width == 1 and "EOF" in text:
             return None
-        if not spaced and '"' in text and f'{self.delimiter} "' in text:
+        if self.delimiter == SPACES and ('"' in text or not text.isascii()):
+            text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
+        if (found := scan(text, self.delimiter, self.numerals.decimal, kinds)) is None:
             return None
-        delimiter, dtype = None if spaced else self.delimiter, [("", kind) for kind in kinds]
-        has_floats = any(kind.endswith("f8") for kind in kinds)
-        if swapped := has_floats and self.numerals.decimal == ",":  # NumPy knows only points
-            lines = _swap_marks(text).split("\n")
-        try:
-            table = np.loadtxt(lines, dtype, None, delimiter, quotechar='"', ndmin=1)
-        except ValueError:
-            return None
-        fields = (table[name] for name in table.dtype.names or ())
-        columns = [list(map(str.strip, f.tolist())) if f.dtype == object else f for f in fields]
-        texts = [c for c in columns if isinstance(c, list)]
-        for cells in texts if swapped else ():
-            cells[:] = _swap_marks("\n".join(cells)).split("\n")
-        doubtful = not has_floats and texts and "" in texts[0]
-        has_empty_row = doubtful and not all(map(any, zip(*texts, strict=True)))
-        return None if has_empty_row or len(table) != len(lines) else columns
+        if found.unread:
+            if (values := self.numerals.parse_plain(found.unread)) is None:
+                return None
+            found.numbers[np.isnan(found.numbers)] = values
+        doubtful = (found.unread or NUMBER not in kinds) and all("" in c for c in found.texts)
+        may_have_empty_row = doubtful and np.isnan(found.numbers).all(axis=1).any()
+        return None if may_have_empty_row else found

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import itertools
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -58,10 +59,12 @@ def from_rows(rows: Iterable[Sequence[object]], decimal: str | None) -> Source:
     plain = {str, int, NoneType} if decimal == "," else {str, int, NoneType, float}  # for csv
     size, checked, widest, widths = 0, -_CHECK_BYTES, 1, []
     for row in rows:
-        widths.append(len(row) or 1)
-        widest = max(widest, len(row))
+        widths.append(width := len(row) or 1)
+        widest = max(widest, width)
         limits.check_cells(widest * len(widths))
-        write([value if type(value) in plain else _text(value, decimal) for value in row])
+        if not plain.issuperset(map(type, row)):
+            row = [value if type(value) in plain else _text(value, decimal) for value in row]
+        write(row)
         size += len(lines[-1])
         if size >= checked + _CHECK_BYTES:
             limits.check_document_size(checked := size, memory_per_byte=5)
@@ -74,7 +77,7 @@ def from_rows(rows: Iterable[Sequence[object]], decimal: str | None) -> Source:
 
 def from_records(records: Sequence[Mapping[str, Any]], decimal: str | None) -> Source:
     """A column for each key that any record has."""
-    headings = list(dict.fromkeys(key for record in records for key in record))
+    headings = list(dict.fromkeys(itertools.chain.from_iterable(records)))
     limits.check_cells(len(headings) * len(records))
     rows = (list(map(record.get, headings)) for record in records)
     return Source(from_rows(rows, decimal).text, "item", headings)

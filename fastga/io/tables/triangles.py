@@ -5,9 +5,10 @@ import re
 
 import numpy as np
 
+from fastga.io.scanning import SPACES
 from fastga.io.tables.delimiters import trimmed
 from fastga.io.tables.numerals import GAP, Numerals, is_number
-from fastga.io.tables.sheet import SPACES, Record, is_comment
+from fastga.io.tables.sheet import Record, is_comment
 from fastga.limits import check_matrix_size
 from fastga.problem.headings import has_coordinates
 
