@@ -36,6 +36,7 @@ class _Pool:
         self.lock = threading.Lock()
         self.delay = 0.0  # seconds that a recent job was kept waiting for a core
         self.delayed_at = 0.0
+        self.started = 1  # the most threads that a job has had
 
     def close(self) -> None:
         self.lock.acquire(blocking=False)
@@ -55,7 +56,9 @@ class _Pool:
         finally:
             if parts < available:
                 numba.set_num_threads(available)
-            if parts > 1:
+            if parts > self.started:  # it waited for threads to start, and later jobs will not
+                self.started = parts
+            elif parts > 1:
                 self.record(work, clock() - start)
 
     def record(self, work: int, seconds: float) -> None:

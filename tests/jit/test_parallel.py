@@ -101,6 +101,17 @@ def test_small_jobs_avoid_a_congested_pool_for_a_while(monkeypatch):
     assert not pool.congested(50_000)
 
 
+def test_the_wait_for_threads_to_start_is_not_congestion(monkeypatch):
+    pool, now = parallel._Pool(), [100.0]
+    monkeypatch.setattr(parallel, "clock", lambda: now[0])
+
+    def slow(parts):
+        now[0] += 0.016
+        return parts
+
+    assert [pool.run(slow, 50_000, (), 2) for _ in range(3)] == [2, 2, 1]
+
+
 NESTED = """
 import fastga
 from fastga.jit import parallel
