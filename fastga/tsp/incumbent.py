@@ -53,7 +53,7 @@ class Incumbent:
         self.offer_order(reduction, order, costs[0])
         above = np.subtract(costs, costs[0]).tolist()
         mean, worst = max(0, sum(above)) / len(above), max(above)
-        self.record(mean / reduction.unit, worst / reduction.unit, fraction)
+        self.record(mean * reduction.step, worst * reduction.step, fraction)
 
     def record(self, mean: float = 0.0, worst: float = 0.0, fraction: float | None = None) -> None:
         """Add a line to the history, for a population that is so far above the best tour."""

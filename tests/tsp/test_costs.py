@@ -45,6 +45,14 @@ def test_scale_does_not_matter(best, factor):
     assert fastga.solve(matrix=matrix, seed=0).length == pytest.approx(best.length * factor)
 
 
+@pytest.mark.parametrize("power", [-1040, -1000, 1000])
+@pytest.mark.parametrize("directed", [False, True])
+def test_a_matrix_may_be_near_either_end_of_the_floats(power, directed):
+    matrix = euclidean_matrix(POINTS) * np.random.default_rng(0).uniform(1, 1 + directed, (90, 90))
+    tour = fastga.solve(matrix=np.ldexp(matrix, power), seed=0).tour
+    assert length_of(matrix, tour) == pytest.approx(fastga.solve(matrix=matrix, seed=0).length)
+
+
 @pytest.mark.parametrize("offset", [-5.0, 1e8])
 def test_offsets_do_not_matter(best, offset):
     matrix = euclidean_matrix(POINTS)

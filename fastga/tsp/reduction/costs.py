@@ -12,13 +12,16 @@ from fastga.tsp.engine.arrays import Floats
 from fastga.tsp.params import TYPICAL_EDGE_UNITS
 
 LONGEST_TOUR = 2.0**56  # with penalties and the sums in a move, this stays well short of BARRED
+MOST_DOUBLINGS = 900  # or halvings; beyond these a scale, or a sum of costs, may overflow
+
+
+def _doublings(units: float, size: float) -> int:
+    return math.frexp(units)[1] - 1 - math.frexp(size)[1] if size else 0
 
 
 def power_of_two(units: float, size: float) -> float:
     """The largest power of two, which scales floats exactly, that keeps `size` within `units`."""
-    if size == 0:
-        return 1.0
-    return math.ldexp(1.0, min(math.frexp(units)[1] - 1 - math.frexp(size)[1], 1000))
+    return math.ldexp(1.0, min(_doublings(units, size), 1000))
 
 
 def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, float]:
@@ -38,7 +41,7 @@ def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, fl
     return fields, placed, unit
 
 
-def _typical_edge(matrix: Floats) -> float:
+def typical_edge(matrix: Floats) -> float:
     """The median, over a sample of rows, of the smallest entry that is not 0."""
     rows = np.arange(0, len(matrix), 1 + len(matrix) // 16)
     sample = np.abs(matrix[rows])
@@ -48,8 +51,8 @@ def _typical_edge(matrix: Floats) -> float:
 
 def matrix_costs(
     matrix: Floats, facts: Survey, ceiling: float | None
-) -> tuple[dict[str, Any], float]:
-    """The Graph's cost fields, and the size beyond which entries are clipped (or inf).
+) -> tuple[dict[str, Any], float, float]:
+    """The Graph's cost fields, the cost of its unit, and the size above which costs are clipped.
 
     A forbidden edge costs more than any tour without one. If the entries span too many magnitudes
     for that, the small ones keep their resolution and the huge ones are clipped, unless a
@@ -59,13 +62,16 @@ def matrix_costs(
     lowest, highest = facts.lowest, facts.highest
     top = max(min(highest, ceiling or math.inf), -lowest)
     room = cap / (2 * len(matrix))
-    scale = power_of_two(room if facts.forbidden or top < highest else cap, top)
-    finer = (
-        power_of_two(TYPICAL_EDGE_UNITS, min(_typical_edge(matrix), highest))
-        if ceiling is None
-        else 0.0
-    )
-    finer = min(finer, power_of_two(room, lowest) if lowest else math.inf)
+    power, clipped = _doublings(room if facts.forbidden or top < highest else cap, top), math.inf
+    if ceiling is None:
+        finer = _doublings(TYPICAL_EDGE_UNITS, min(typical_edge(matrix), highest))
+        finer = min(finer, _doublings(room, lowest)) if lowest else finer
+        if finer > power:
+            power, clipped = finer, math.ldexp(room, -finer)
+    step = math.ldexp(1.0, -power)
+    if abs(power) > MOST_DOUBLINGS:
+        with np.errstate(over="ignore"):  # such an entry is clipped in any case
+            matrix, power = np.ldexp(matrix, power), 0
     kind = kinds.MATRIX if facts.symmetric else kinds.DIRECTED
-    fields = {"kind": kind, "scale": max(scale, finer), "bias": 0.0, "cap": cap}
-    return fields, room / finer if finer > scale else math.inf
+    fields = {"kind": kind, "matrix": matrix, "scale": 2.0**power, "bias": 0.0, "cap": cap}
+    return fields, step, clipped

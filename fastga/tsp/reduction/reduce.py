@@ -60,6 +60,8 @@ class Reduction:
         mate[paired], mate[self._is_tail] = np.flatnonzero(self._is_tail), paired
         self.clipped_above = math.inf
         """Costs beyond this size were clipped, so that the small ones keep their resolution."""
+        self.step = 1.0
+        """The user's cost for each unit of the engine's."""
         self.graph = self._price(stops.cities[self._runs[:, 0]], mate, ceiling)
         dummies = stops.cities[self._runs[:, 0]] == len(problem)
         self._dummies = int(dummies.sum())
@@ -125,23 +127,24 @@ class Reduction:
         costs = problem.tabulated().costs if problem.costs.lazy else problem.costs
         if costs.matrix is not None:
             assert costs.survey is not None
-            fields, self.clipped_above = matrix_costs(costs.matrix, costs.survey, ceiling)
-            matrix, self.unit = costs.matrix, fields["scale"]
+            fields, self.step, self.clipped_above = matrix_costs(
+                costs.matrix, costs.survey, ceiling
+            )
         else:
             if isinstance(costs, GuessedCosts):
-                matrix, fields, placed = costs.table, costs.fields(), costs.points
-                self.unit = fields["scale"]
+                fields, placed = costs.fields() | {"matrix": costs.table}, costs.points
+                unit = fields["scale"]
             else:
                 assert problem.points is not None and problem.metric is not None
-                fields, placed, self.unit = point_costs(problem.points, problem.metric)
-                matrix = np.empty((0, 0))
+                fields, placed, unit = point_costs(problem.points, problem.metric)
+                fields["matrix"] = np.empty((0, 0))
+            self.step = 1 / unit
             points = np.take(placed, city, axis=0, mode="clip")
             points[city == len(problem)] = np.nan
         city = city if problem.symmetric else np.where(self._is_tail, city, ~city)
         near, near_cost = new_candidates(len(city))
         return Graph(
             points=points,
-            matrix=matrix,
             city=city,
             penalty=penalty,
             mate=mate,
