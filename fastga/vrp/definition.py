@@ -11,11 +11,13 @@ import numpy as np
 
 from fastga import checks
 from fastga.io import read
+from fastga.limits import MAX_COORDINATE
 from fastga.problem import Position, Problem
 from fastga.problem.columns import ON_THE_GLOBE
 from fastga.problem.headings import length_unit
 from fastga.text import one_line
 from fastga.tsp.inputs import as_problem
+from fastga.tsp.reduction.costs import typical_edge
 from fastga.vrp.entries import amounts, entries, has_clock_times, label, refuse
 from fastga.vrp.times import MINUTES_PER
 from fastga.vrp.vehicle import as_vehicles, check_vehicle, ends_of
@@ -35,6 +37,12 @@ def with_durations(network: Problem, durations: Any) -> Problem:
     if isinstance(durations, str | os.PathLike):
         durations = read_durations(durations)
     return as_problem(network, matrix=durations)
+
+
+def _check_scale(typical: float, what: str) -> None:
+    """The search multiplies and divides these by one another."""
+    if 0 < typical < 1 / MAX_COORDINATE or MAX_COORDINATE < typical < math.inf:
+        raise ValueError(f"the {what} are about {typical:.0e}; give them in another unit")
 
 
 class RoutingProblem:
@@ -64,6 +72,8 @@ class RoutingProblem:
         if len(network.fixed_edges) or network.end is not None:
             raise ValueError("vehicles keep no fixed edges, and take their end from Vehicle(end=)")
         self.network, places = network, network.places
+        if network.matrix is not None:
+            _check_scale(typical_edge(network.matrix), "costs")
         self.objective = checks.choice("objective", objective or "total", OBJECTIVES)
         self.vehicles = as_vehicles(vehicles)
         depot = Position(network.start or 0) if depot is None else depot
@@ -193,7 +203,10 @@ class RoutingProblem:
         refuse(wrong, places, "its demand differs from that of its pickup")
         values[deliveries] = np.abs(values[pickups])
         refuse((values != 0) & ~self.is_stop[:, None], places, "it is a depot, but has a demand")
-        return amounts(values, "demand", places)
+        values = amounts(values, "demand", places)
+        for largest in values.max(axis=0):
+            _check_scale(largest, "demands")
+        return values
 
     def _check_windows(self, windows: Any) -> np.ndarray:
         if isinstance(windows, tuple | list) and list(map(np.ndim, windows[:3])) == [0, 0]:
@@ -226,6 +239,7 @@ class RoutingProblem:
         assert times.matrix is not None and times.survey is not None
         if times.survey.lowest < 0:
             raise ValueError("durations must not be negative")
+        _check_scale(typical_edge(times.matrix), "durations")
         matrix = times.matrix * self._minutes_per(times.unit)
         np.fill_diagonal(matrix, 0)
         return matrix

@@ -7,8 +7,9 @@ import numpy as np
 from fastga.io.instances import instance_format
 from fastga.io.tables.cells import Cells, cells_of
 from fastga.problem import Problem
-from fastga.problem.headings import unit_of, words
+from fastga.problem.headings import unit_of
 from fastga.tsp.inputs import as_problem
+from fastga.vrp.columns import rule_columns
 from fastga.vrp.definition import RoutingProblem, with_durations
 from fastga.vrp.entries import has_clock_times, label
 from fastga.vrp.reading import read_instance
@@ -16,18 +17,6 @@ from fastga.vrp.times import MINUTES_PER, is_clock_time
 from fastga.vrp.vehicle import as_vehicles
 
 _YEAR_2000 = 36_526  # in days, as a spreadsheet counts them
-# A word of a heading, and the column that it stands for.
-_COLUMNS = {
-    word: column
-    for column, spellings in {
-        "demand": "demand demands",
-        "open": "open opens opening",
-        "close": "close closes closing",
-        "service": "service",
-        "prize": "prize prizes",
-    }.items()
-    for word in spellings.split()
-}
 
 
 def as_routing_problem(
@@ -55,13 +44,9 @@ def table_rules(network: Problem, given: dict[str, Any]) -> dict[str, Any]:
     """The rules in the columns of the table that the places came from, but for those `given`."""
     if network.table is None:
         return {}
-    cells = cells_of(network)
-    found: dict[str, list[int]] = {}
-    for k, heading in enumerate(cells.headings):
-        column = next((_COLUMNS[word] for word in words(heading) if word in _COLUMNS), None)
-        rule = "windows" if column in ("open", "close") else column
-        if column and rule not in given and heading not in network.table.columns:
-            found.setdefault(column, []).append(k)
+    capacities = [given.get("capacity"), *(v.capacity for v in as_vehicles(given.get("vehicles")))]
+    has_capacity = any(capacity is not None for capacity in capacities)
+    cells, found = rule_columns(cells_of(network), network.table.columns, given, has_capacity)
     timed = [k for column in ("open", "close", "service") for k in found.get(column, [])]
     units = {unit_of(cells.headings[k]) for k in timed} & set(MINUTES_PER)
     common = _time_unit(network, [cells.columns[k] for k in timed], given) if units else ""

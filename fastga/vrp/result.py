@@ -82,7 +82,8 @@ class RoutingResult:
         advice = "\nobjective='longest' shares the work evenly" if self.uneven else ""
         return (
             f"Routes: {self.spread}{unserved}; cost {cost}, minimising {self.aim}, "
-            f"in {self.seconds:.3g} s ({self.stop_reason}){advice}"
+            f"in {self.seconds:.3g} s ({self.stop_reason})\n"
+            f"Rules: {', '.join(self.problem.rules) or 'none'}{advice}"
         )
 
     @property
