@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 
 from fastga.io.tables.cells import Cells
-from fastga.problem.headings import unit_of, words
+from fastga.problem.headings import route_columns, unit_of, words
 from fastga.vrp.entries import label
 from fastga.vrp.times import MINUTES_PER, clock_minutes, is_clock_time
 
@@ -40,9 +40,9 @@ def rule_columns(
     A column of whole windows is split into two, which are added to the cells.
     """
     found: dict[str, list[int]] = {}
-    others = []
+    others, added = [], route_columns(cells.headings)
     for k, heading in enumerate(cells.headings):
-        if heading not in skipped:
+        if heading not in skipped and k not in added:
             column = _column(heading, cells.columns[k])
             if column is None:
                 others.append(k)

@@ -7,6 +7,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 import fastga
+from fastga.tsp.reduction.costs import power_of_two
 from tests.tsp.oracles import brute_force, euclidean_matrix, length_of, public_file
 
 POINTS = np.random.default_rng(0).random((90, 2))
@@ -51,6 +52,10 @@ def test_a_matrix_may_be_near_either_end_of_the_floats(power, directed):
     matrix = euclidean_matrix(POINTS) * np.random.default_rng(0).uniform(1, 1 + directed, (90, 90))
     tour = fastga.solve(matrix=np.ldexp(matrix, power), seed=0).tour
     assert length_of(matrix, tour) == pytest.approx(fastga.solve(matrix=matrix, seed=0).length)
+
+
+def test_tiny_costs_without_a_matrix_keep_their_resolution():
+    assert 2**19 <= power_of_two(2**20, 1e-300) * 1e-300 <= 2**20
 
 
 @pytest.mark.parametrize("offset", [-5.0, 1e8])

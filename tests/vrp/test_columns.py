@@ -92,6 +92,7 @@ def test_a_column_that_could_mean_two_things_is_asked_about(table, headings, cel
         ("created,weight", "2027-01-31T08:30-05:00,3"),
         ("start time (note),service level note", "08:00,2"),
         ("arrival,departure", "08:00,08:10"),
+        ("leg_to_next_min,running_time_min", "5,5"),
     ],
 )
 def test_other_columns_are_no_rules(table, headings, cells):

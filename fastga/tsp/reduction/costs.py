@@ -1,6 +1,7 @@
 """Scale a problem's costs to integers, with all the resolution that their sums allow."""
 
 import math
+import sys
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ def _doublings(units: float, size: float) -> int:
 
 def power_of_two(units: float, size: float) -> float:
     """The largest power of two, which scales floats exactly, that keeps `size` within `units`."""
-    return math.ldexp(1.0, min(_doublings(units, size), 1000))
+    return math.ldexp(1.0, min(_doublings(units, size), sys.float_info.max_exp - 1))
 
 
 def point_costs(points: Floats, metric: str) -> tuple[dict[str, Any], Floats, float]:
