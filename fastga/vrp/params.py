@@ -57,7 +57,6 @@ TOUR_STOPS = 100  # from here, routes that little but their length limits start 
 TOUR_SHARE = 0.1  # of the time, for those tours, and as much again to choose their sectors
 SWEEPS = 8  # first borders that are tried, at most
 SWEEP_ROUNDS = 5  # in which the borders move, for each
-UNEVENNESS = 0.3  # what the longest tour counts for against the mean, in choosing sectors
 
 JOB_EFFORT = 8e6  # some tens of milliseconds, after which the clock and Ctrl-C are seen to
 SMALLEST_JOB = 1e5  # below this, a job's set-up outweighs it

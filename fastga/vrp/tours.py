@@ -38,7 +38,10 @@ def from_tours(problem: RoutingProblem, model: Model, monitor: Monitor) -> Plan:
     seconds = max(monitor.remaining, 0) * params.TOUR_SHARE
     around_depot = instance.points.shape[1] > 1 and instance.kinds[0].start < len(model.source)
     if not (instance.longest and around_depot):
-        return _split(model, tour(stops, time_limit=seconds))
+        order = tour(stops, time_limit=seconds)
+        if seconds < np.inf and _legs(model, order).max() > instance.gap / 2:
+            order = tour(stops, time_limit=4 * seconds)  # annealing closes few of its gaps
+        return _split(model, order)
     sectors = _sweep(model, monitor, partial(tour, population=2, generations=1))
     tours = [tour(sector, time_limit=seconds * len(sector) / len(stops)) for sector in sectors]
     kinds = np.repeat(np.arange(len(model.fleet)), model.fleet)[: len(tours)]
@@ -73,12 +76,16 @@ def _sweep(model: Model, monitor: Monitor, rough_tour: Callable[[Nodes], Nodes])
                 return best or sectors
             lengths = np.empty(len(sectors))
             for k, sector in enumerate(map(rough_tour, sectors)):
-                legs = costs(instance, np.append(kind.start, sector), np.append(sector, kind.end))
-                lengths[k] = legs.sum()
+                lengths[k] = _legs(model, sector).sum()
                 work[sector] *= lengths[k] / work[sector].sum() or 1.0
-            if (score := lengths.mean() + params.UNEVENNESS * lengths.max()) < least:
+            if (score := lengths.mean() + lengths.max()) < least:
                 best, least = sectors, score
     return best
+
+
+def _legs(model: Model, stops: Nodes) -> Floats:
+    kind = model.instance.kinds[0]
+    return costs(model.instance, np.append(kind.start, stops), np.append(stops, kind.end))
 
 
 def _tour(
@@ -103,7 +110,7 @@ def _tour(
 
 
 def _split(model: Model, tour: Nodes) -> Plan:
-    """Cut a tour where a vehicle is full or, to share the work, where its route reaches a limit."""
+    """Cut a tour at forbidden legs, where a vehicle is full and, to share the work, at a length."""
     instance, kind = model.instance, model.instance.kinds[0]
     kinds = np.repeat(np.arange(len(model.fleet)), model.fleet)
     along = np.append(0, np.cumsum(costs(instance, tour[:-1], tour[1:])))
@@ -117,10 +124,10 @@ def _split(model: Model, tour: Nodes) -> Plan:
                 break
             fits = (loads[first + 1 :] - loads[first] <= instance.capacity[k]).all(axis=1)
             fits &= out[first] + home[first:] <= limit
-            ends.append(first + int(np.append(fits, False).argmin()))
+            ends.append(first + int(np.flatnonzero(np.append(True, fits))[-1]))
         return np.diff(ends)
 
-    low, high = 0.0, float(out.max() + home.max())
+    low, high = 0.0, min(float(out.max() + home.max()), instance.gap / 2)
     for _ in range(20 if instance.longest else 0):
         middle = (low + high) / 2
         low, high = (low, middle) if cut(middle).sum() == len(tour) else (middle, high)

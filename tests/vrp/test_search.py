@@ -141,3 +141,18 @@ def test_a_short_search_packs_the_fewest_vehicles(monkeypatch):
     monkeypatch.setattr(params, "DEFAULT_EFFORT", 3e4)
     used = [len(solve_vrp(**planted_packing(seed), seed=0).routes) for seed in range(10)]
     assert used.count(50) >= 4
+
+
+def test_the_first_plan_shares_the_work_evenly():
+    points = np.vstack([(0, 0), np.random.default_rng(0).random((1500, 2)) * (4, 1)])
+    first = solve_vrp(points, vehicles=8, objective="longest", callback=lambda _: True, seed=0)
+    assert len(first.history) == 1 and min(first.route_costs) > 0.9 * first.cost
+
+
+def test_rings_that_meet_only_at_the_depot_are_driven_in_turn():
+    rings = [[0, *range(1, 80), 0], [0, *range(80, 160), 0]]
+    matrix = np.full((160, 160), np.inf)
+    for ring in rings:
+        matrix[ring[:-1], ring[1:]] = 1
+    first = solve_vrp(matrix=matrix, vehicles=2, callback=lambda _: True, seed=0)
+    assert first.routes == [ring[1:-1] for ring in rings]
