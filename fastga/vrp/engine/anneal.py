@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from fastga.jit import helper, inline, kernel
+from fastga.jit import inline, kernel
 from fastga.tsp.engine.arrays import NONE, Node, Nodes
 from fastga.vrp.engine.edits import set_aside
 from fastga.vrp.engine.exchange import exchange
@@ -79,7 +79,7 @@ def _settle(instance: Instance, work: Workspace, accepted: bool) -> None:
         undo(work)
 
 
-@helper
+@inline
 def _exchanges(instance: Instance, work: Workspace, focus: Nodes, temperature: float) -> None:
     """The shorter the routes, the more these moves gain over ruin and recreate."""
     tally = work.tally[0]

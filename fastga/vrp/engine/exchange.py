@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastga.jit import helper, inline
+from fastga.jit import inline
 from fastga.tsp.engine.arrays import NONE, Node
 from fastga.vrp.engine.edits import cut, insert_after
 from fastga.vrp.engine.instance import Instance, cost, cost_into
@@ -78,7 +78,7 @@ def _overload(work: Workspace, r: Node, added: float) -> float:
     return max(added - room, 0.0) - max(-room, 0.0)
 
 
-@helper
+@inline
 def _swap(instance: Instance, work: Workspace, ours: String, theirs: String) -> None:
     tally = work.tally[0]
     there = _relinked(instance, work, ours, theirs)[1]

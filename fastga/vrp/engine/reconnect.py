@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastga.jit import helper, inline
+from fastga.jit import inline
 from fastga.tsp.engine.arrays import NONE, Node, Nodes
 from fastga.vrp.engine.edits import rewrite
 from fastga.vrp.engine.insertion import empty_route
@@ -48,7 +48,7 @@ def _promising(instance: Instance, work: Workspace, seed: Node) -> tuple[Node, b
     return best
 
 
-@helper
+@inline
 def reconnect(instance: Instance, work: Workspace, seed: Node) -> None:
     """Join the seed to a neighbour by 2-opt or 2-opt*, or give stops to another vehicle."""
     tally, old, r = work.tally[0], work.sequence, work.nodes[seed].route

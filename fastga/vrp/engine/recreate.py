@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastga.jit import helper, inline
+from fastga.jit import inline
 from fastga.tsp.engine.arrays import NONE, insert
 from fastga.vrp.engine.edits import insert_after
 from fastga.vrp.engine.insertion import best_place
@@ -35,7 +35,7 @@ def _sort_removed(instance: Instance, work: Workspace) -> None:
         insert(work.removed, work.scratch, i + 1, stop, rank)
 
 
-@helper
+@inline
 def recreate(instance: Instance, work: Workspace, allowance: float, boldness: float) -> float:
     """Greedy insertion with blinks (Christiaens and Vanden Berghe 2020).
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastga.jit import helper, inline
+from fastga.jit import inline
 from fastga.tsp.engine.arrays import NONE, Node
 from fastga.vrp.engine.edits import cut, set_aside
 from fastga.vrp.engine.instance import Instance
@@ -55,7 +55,7 @@ def _remove_string(instance: Instance, work: Workspace, stop: Node, longest: flo
             first = work.nodes[first].next
 
 
-@helper
+@inline
 def ruin(instance: Instance, work: Workspace, seed: Node) -> None:
     """Adjacent string removal (Christiaens and Vanden Berghe 2020).
 
@@ -82,7 +82,7 @@ def ruin(instance: Instance, work: Workspace, seed: Node) -> None:
     tally.effort += 30 + 4 * tally.removed
 
 
-@helper
+@inline
 def complete_pairs(instance: Instance, work: Workspace) -> None:
     """Set aside the other half of each pair, and list only the pickup."""
     tally, listed = work.tally[0], 0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastga.jit import helper, inline
+from fastga.jit import inline
 from fastga.jit.random import draw, unit
 from fastga.tsp.engine.arrays import NONE, Flags, Floats, Node, Nodes
 from fastga.vrp.engine.instance import Instance, Record, Records, record
@@ -203,7 +203,7 @@ def count_route(tally: Record, route: Record, gap: float, sign: int) -> None:
     tally.gapped += sign * (route.length > gap / 2)
 
 
-@helper
+@inline
 def keep(instance: Instance, work: Workspace) -> None:
     """Accept the iteration."""
     tally = work.tally[0]
