@@ -72,7 +72,10 @@ class Annealer:
         # A forbidden leg can be a step towards serving a stop, but in the end it is worse.
         tally.missing_weight = instance.gap * (20 if job.leeway > 0.3 else 1 / 4)
         longest = job.plan.lengths[job.plan.lengths < instance.gap / 2].max(initial=job.hot)
-        tally.softness = longest * params.SOFTNESS[0] * params.SOFTNESS[1] ** job.leeway
+        # A fixed cost or a far depot lengthens all routes alike, so it must not soften the maximum.
+        spread = instance.sites["radius"][members]
+        spread = spread[spread < instance.gap / 2].sum() / max(tally.routes, 1)
+        tally.softness = min(longest, spread or longest) * params.SOFTNESS[0] * params.SOFTNESS[1] ** job.leeway
         # Only the longest route itself can be weighed against prizes, but it guides the rest badly.
         tally.exact = instance.longest and self._has_prizes and job.key % 2 == 0
         tally.softness *= 1e-6 if tally.exact else 1

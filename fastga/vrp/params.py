@@ -30,6 +30,7 @@ WAITING = 0.1  # what a wait counts for against travel, in choosing neighbours
 
 # A hotter start finds better structures, but needs more effort to cool. Tuned.
 HOT = 1.0
+MOST_DETOUR = 20.0  # legs; a cost for each stop beyond this, as of dear vehicles, adds no heat
 HOT_EFFORT = 3e6  # on each stop, from which the start is that hot
 HOT_POWER = 0.35  # by which it falls below that
 SHORT_ROUTE = 8  # stops; longer routes start hotter in proportion. Tuned on Ghent2 and Leuven1

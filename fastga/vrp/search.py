@@ -92,7 +92,7 @@ def _scales(model: Model, plan: Plan) -> tuple[float, Weights]:
     times = instance.durations[tails, heads] if len(instance.durations) else legs * instance.pace
     pace = float(times[usable].sum() / legs[usable].sum()) or 1.0
     # Routes skip near stops to keep to windows, and to be full if the depot is far away.
-    leg = math.sqrt(leg * max(plan.mean_cost, leg))
+    leg *= math.sqrt(min(max(plan.mean_cost / leg, 1), params.MOST_DETOUR))
     return leg, Weights(params.LOAD_WEIGHT * leg, params.TIME_WEIGHT / pace)
 
 

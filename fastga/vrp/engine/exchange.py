@@ -13,6 +13,7 @@ from fastga.jit import inline
 from fastga.tsp.engine.arrays import NONE, Node
 from fastga.vrp.engine.edits import cut, insert_after
 from fastga.vrp.engine.instance import Instance, cost, cost_into
+from fastga.vrp.engine.marks import NO_MARKS, first_marked, marked
 from fastga.vrp.engine.workspace import UNSERVED, Workspace, pick
 
 # The sizes of the seed's string and of the other one, repeated by how often each pair is drawn.
@@ -107,12 +108,12 @@ def exchange(instance: Instance, work: Workspace, seed: Node, tolerance: float) 
     ours = _string(work, seed, SIZES[shape >> 2, 0], shape & 2 == 2)
     if ours.load == np.inf:
         return False
-    saved, found = _links(work, ours), np.uint32(0)
+    saved = _links(work, ours)
 
-    # Most candidates fail on their load. This loop has no branch that depends on that.
-    width = min(instance.moves.partners, instance.near.shape[1])
+    # Most candidates fail on their load, unpredictably. So they are marked, and not branched on.
+    width, marks = min(instance.moves.partners, instance.near.shape[1]), NO_MARKS
     for i in range(width):
-        other = instance.near[seed, i]
+        other, price = instance.near[seed, i], np.inf
         s = nodes[other].route
         if s < UNSERVED:
             theirs = _string(work, other, size, forwards)
@@ -121,17 +122,18 @@ def exchange(instance: Instance, work: Workspace, seed: Node, tolerance: float) 
             apart = (size == 0) & (theirs.before != ours.first) & (theirs.before != ours.last)
             apart &= (theirs.after != ours.first) & (theirs.after != ours.last)
             fee = fee if s != r else 0.0 if apart else np.inf
-            price = fee - saved - _links(work, theirs)
-            work.sequence[found], work.scratch[found] = other, price
-            found += np.uint32(price < tolerance)
-    tally.effort += width + found
+            price = fee - saved - _links(work, theirs) if theirs.load < np.inf else np.inf
+        work.scratch[i], marks = price, marked(marks, price < tolerance)
+    tally.effort += width
 
     best, least = np.uint32(NONE), tolerance
-    for i in range(found):
-        other = work.sequence[i]
+    while marks:
+        i, marks = first_marked(marks, width)
+        other = instance.near[seed, i]
         theirs = _string(work, other, size, forwards)
         price = work.scratch[i] + _relinked(instance, work, ours, theirs)[0]
         price += _relinked(instance, work, theirs, ours)[0]
+        tally.effort += 1
         if price < least:
             best, least = other, price
     if best != NONE:

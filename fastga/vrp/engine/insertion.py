@@ -8,6 +8,7 @@ import numpy as np
 from fastga.jit import inline
 from fastga.tsp.engine.arrays import NONE, Node
 from fastga.vrp.engine.instance import Instance, cost, cost_into, drive, serve
+from fastga.vrp.engine.marks import NO_MARKS, first_marked, marked
 from fastga.vrp.engine.workspace import UNSERVED, Workspace, growth, pick, uniform
 
 MOST_ROUTES = 100  # that are searched beyond the stop's neighbours
@@ -106,14 +107,17 @@ def best_place(
     A new route of the `favoured` kind (-1 for none) is taken even if another place is cheaper.
     """
     tally, site, best = work.tally[0], instance.sites[stop], (limit, np.uint32(NONE))
+    marks = NO_MARKS
     for i in range(instance.moves.neighbours):
-        other = instance.near[stop, i]
-        r = work.nodes[other].route
-        if r < UNSERVED:
-            fee = _overload(instance, work, stop, r, rich)
-            if fee < best[0]:
-                best = _try_after(instance, work, stop, other, fee, best, rich)
-                best = _try_after(instance, work, stop, work.nodes[other].prev, fee, best, rich)
+        r = work.nodes[instance.near[stop, i]].route
+        fee = _overload(instance, work, stop, np.uint32(r * (r < UNSERVED)), rich)
+        work.scratch[i], marks = fee, marked(marks, (r < UNSERVED) & (fee < limit))
+    while marks:
+        j, marks = first_marked(marks, instance.moves.neighbours)
+        other, fee = instance.near[stop, j], work.scratch[j]
+        if fee < best[0]:
+            best = _try_after(instance, work, stop, other, fee, best, rich)
+            best = _try_after(instance, work, stop, work.nodes[other].prev, fee, best, rich)
     tally.effort += 12 + instance.moves.neighbours * (1 + rich)
 
     for i in range(tally.touched_routes):

@@ -107,6 +107,7 @@ class Workspace(NamedTuple):
 
 def new_workspace(instance: Instance, routes: int) -> Workspace:
     places, dimensions = instance.demand.shape
+    routes = max(routes, 1)  # an insertion reads route 0 for a neighbour that has none
     size = places + 2 * routes
     nodes = np.zeros(size, NODE)
     nodes["route"][:places], nodes["place"][:places] = FOREIGN, np.arange(places)
