@@ -16,6 +16,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import vrplib
@@ -25,13 +26,14 @@ from fastga import datasets
 from fastga.comparison.kinds.routes import Routing
 
 X = [name for name in datasets.names("CVRP") if name.startswith("X-")]
-SETS = {  # none of the first four was tuned on
+SETS = {  # the X instances between these were used in tuning
     "X-small": X[1:14:4],
     "X-large": X[17::2],
-    "VRPTW": ["R104", "RC208", "C2_10_4", "RC2_10_1"],
-    "PDPTW": ["lr104", "lrc105", "LRC2_4_5"],
+    "VRPTW": ["R104", "RC208", "RC1_10_4", "RC2_10_1"],
+    "PCVRPTW": ["PC-C1_10_4", "PC-RC2_10_4"],
+    "PDPTW": ["LR1_10_5", "LRC2_4_5"],
     "X": X,
-    "PCVRPTW": datasets.names("PCVRPTW"),
+    "X-quarter": X[1::4],
     "TSPTW": datasets.names("TSPTW"),
 }
 SCALE = 1000  # VROOM counts in integers
@@ -149,13 +151,31 @@ def applies(peer, name):
     return installed and (peer == "PyVRP" or "prizes" not in problem.rules)
 
 
-def measure(solver, seconds, threads, run):
+class Column(NamedTuple):
+    solver: str
+    share: float
+    threads: int
+
+    def __str__(self):
+        return f"fastga ×{self.threads}, {self.share:g}" if self.solver == "fastga" else self.solver
+
+
+@cache
+def load_kernels():
+    points = np.random.default_rng(0).random((300, 2))
+    fastga.solve_vrp(points, vehicles=2, objective="longest", callback=lambda _: True)
+    fastga.solve_vrp(points[:5], demand=1, capacity=2)
+
+
+def measure(solver, threads, run):
     """The cost, and the seconds taken."""
-    name, seed = run
+    name, seconds, seed = run
     load(name)
+    if solver is run_fastga:
+        load_kernels()
     start = time.perf_counter()
     try:
-        cost = solver(name, seconds, seed, threads)
+        cost = solver(name, seconds or None, seed, threads)
     except fastga.InfeasibleError:
         cost = math.inf
     return cost if isinstance(cost, tuple) else (cost, time.perf_counter() - start)
@@ -164,39 +184,54 @@ def measure(solver, seconds, threads, run):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("sets", nargs="*", default=list(SETS)[:4], help=f"{', '.join(SETS)}; or NAME,NAME...")
+    add("sets", nargs="*", default=list(SETS)[:5], help=f"{', '.join(SETS)}; or NAME,NAME...")
     add("--budgets", nargs="+", type=float, default=[1, 10], help="in seconds; 0 is the default")
-    add("--shares", nargs="+", type=float, default=[0.1, 0.25], help="fastga's, of each budget")
+    add("--per-stop", action="store_true", help="the budgets are seconds for each stop")
+    add("--shares", nargs="*", type=float, default=[0.1, 0.25], help="fastga's, of each budget")
+    add("--alone", nargs="*", type=float, default=[0.25], help="its shares on one thread")
     add("--peers", nargs="*", default=list(PEERS), choices=PEERS)
     add("--seeds", type=int, default=1)
-    add("--threads", type=int, default=2, help="fastga's, and the peers' runs at once")
+    add("--threads", type=int, default=2, help="fastga's, and the one-thread runs made at once")
+    add("--each", action="store_true", help="print a row for each instance too")
     add("--longest", help="a CSV of instance, vehicles and longest_route, for names like pr2392/5")
     options = parser.parse_args()
     rows = csv.DictReader(Path(options.longest).read_text().splitlines()) if options.longest else []
     records = {f"{r['instance']}/{r['vehicles']}": float(r["longest_route"]) for r in rows}
-    fastga.solve_vrp([(0, 0), (1, 1)])
-    columns = [f"fastga in {share:g} of it" for share in options.shares] + options.peers
-    print(f"| Instances | Budget | {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) + 1)}")
+    columns = [
+        *(Column("fastga", share, options.threads) for share in options.shares),
+        *(Column("fastga", share, 1) for share in options.alone),
+        *(Column(peer, 1, options.threads if peer == "VROOM" else 1) for peer in options.peers),
+    ]
+    print(f"| Instances | Budget, s | {' | '.join(map(str, columns))} |")
+    print(f"|---|{'--:|' * (len(columns) + 1)}")
     for title in options.sets:
         names = SETS.get(title) or title.split(",")
-        runs = [(name, seed) for name in names for seed in range(1, options.seeds + 1)]
-        best = [records.get(name) or datasets.best_length(name) for name, _ in runs]
+        best = np.array([records.get(name) or datasets.best_length(name) for name in names])
         for budget in options.budgets:
-            results = [
-                [measure(run_fastga, budget * share or None, options.threads, run) for run in runs]
-                for share in options.shares
-            ]
-            for peer in options.peers:
-                with ProcessPoolExecutor(1 if peer == "VROOM" else options.threads) as pool:
-                    work = partial(measure, PEERS[peer], budget, options.threads)
-                    usable = budget and all(applies(peer, name) for name in names)
-                    results.append(list(pool.map(work, runs)) if usable else [])
-            cells = [cell(np.array(result), best) if result else "" for result in results]
-            print(f"| {title} | {budget:g} s | {' | '.join(cells)} |", flush=True)
+            results = [run_column(column, names, budget, options) for column in columns]
+            parts = {name: [i] for i, name in enumerate(names) if options.each}
+            for label, part in (parts | {title: slice(None)}).items():
+                cells = ["" if r is None else cell(r[part], best[part]) for r in results]
+                print(f"| {label} | {budget:g} | {' | '.join(cells)} |", flush=True)
+
+
+def run_column(column, names, budget, options):
+    """The cost and the seconds, by instance and seed; or None if the solver does not apply."""
+    is_peer = column.solver in PEERS
+    if is_peer and not (budget and all(applies(column.solver, name) for name in names)):
+        return None
+    runs = [
+        (name, budget * column.share * (len(load(name)) - 1 if options.per_stop else 1), seed)
+        for name in names
+        for seed in range(1, options.seeds + 1)
+    ]
+    work = partial(measure, PEERS.get(column.solver, run_fastga), column.threads)
+    with ProcessPoolExecutor(options.threads // column.threads) as pool:
+        return np.reshape(list(pool.map(work, runs)), (len(names), options.seeds, 2))
 
 
 def cell(results, best):
-    excess, seconds = 100 * (results[:, 0] / best - 1), results[:, 1].mean()
+    excess, seconds = 100 * (results[..., 0] / best[:, None] - 1), results[..., 1].mean()
     solved = np.isfinite(excess)
     failures = "" if solved.all() else f", no plan for {np.sum(~solved)}"
     return f"{excess[solved].mean():.2f} ({seconds:.1f} s){failures}" if solved.any() else "no plan"

@@ -90,8 +90,6 @@ def _numbers(skip):
     return partial(np.loadtxt, skiprows=skip, comments="EOF")
 
 
-_exact_csv = partial(pd.read_csv, float_precision="round_trip")
-
 CASES = [
     _reading("TSPLIB", lambda n: tsplib(globe(n)), "NumPy", _numbers(4)),
     _reading("gzipped TSPLIB", lambda n: _gzipped(tsplib(globe(n))), "NumPy", _numbers(4)),
@@ -106,15 +104,15 @@ CASES = [
     _reading(
         "id x y", lambda n: saved("input.txt", numbered(1000 + globe(n))), "NumPy", np.loadtxt
     ),
-    _reading("CSV", lambda n: saved("input.csv", _csv(n)), "pandas", _exact_csv),
+    _reading("CSV", lambda n: saved("input.csv", _csv(n)), "pandas", pd.read_csv),
     _reading(
-        "CSV, six decimals", lambda n: saved("input.csv", _csv(n, ".6f")), "pandas", _exact_csv
+        "CSV, six decimals", lambda n: saved("input.csv", _csv(n, ".6f")), "pandas", pd.read_csv
     ),
     _reading(
         "CSV, decimal commas",
         lambda n: saved("input.csv", _csv(n).replace(",", ";").replace(".", ",")),
         "pandas",
-        partial(_exact_csv, sep=";", decimal=","),
+        partial(pd.read_csv, sep=";", decimal=","),
     ),
     _reading(".xlsx", partial(_written, ".xlsx"), "pandas", pd.read_excel, BOOK_ROWS),
     _reading(".geojson", partial(_written, ".geojson"), "json", _json),

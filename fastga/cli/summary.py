@@ -7,6 +7,7 @@ from fastga.comparison.instances import best_known
 from fastga.comparison.trials import excess
 from fastga.metrics import EARTH_RADIUS_KM
 from fastga.problem.headings import is_on_the_sky
+from fastga.problem.rule_headings import rule_named
 from fastga.text import one_line
 from fastga.tsp.result import Result, verdict
 
@@ -58,6 +59,9 @@ def as_text(file: str, result: Result, saved: list[str], in_full: bool) -> str:
     if problem.table and problem.table.columns:
         axes = " (latitude, longitude)" * (problem.geometry == "haversine")
         facts["columns"] = ", ".join(map(str, problem.table.columns)) + axes
+    headings = problem.table.headings() if problem.table else []
+    if rules := [h for h in headings if rule_named(h) in ("demand", "open", "close", "window")]:
+        facts["unused"] = f"{', '.join(rules)}; for routes that obey them, add --vehicles"
     facts["time"] = f"{result.seconds:.2f} s ({result.stop_reason.replace('_', ' ')})"
     facts["method"] = result.method
     kind = "tour" if problem.closed else "path"

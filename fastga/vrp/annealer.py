@@ -8,6 +8,7 @@ import numpy as np
 from fastga.tsp.engine.arrays import Flags, Longs, Nodes
 from fastga.vrp import params
 from fastga.vrp.engine.anneal import anneal
+from fastga.vrp.engine.instance import costs
 from fastga.vrp.engine.transfer import list_routes, load
 from fastga.vrp.engine.workspace import FOREIGN, UNSERVED, new_workspace
 from fastga.vrp.plan import Plan
@@ -53,11 +54,23 @@ class Outcome(NamedTuple):
     weights: Weights
 
 
+def _shortest_route(model: Model) -> float:
+    """What any route costs at least, unless some legs between stops are negative."""
+    instance, stops = model.instance, model.stops
+    return min(
+        kind.fixed_cost
+        + costs(instance, kind.start, stops).min()
+        + costs(instance, stops, kind.end).min()
+        for kind in instance.kinds
+    )
+
+
 class Annealer:
     def __init__(self, model: Model) -> None:
         self.instance = model.instance
         self._has_prizes = bool((model.instance.sites["prize"][model.stops] < np.inf).any())
         self.work = new_workspace(model.instance, int(model.fleet.sum()))
+        self._shortest_route = _shortest_route(model) if model.instance.longest else 0.0
 
     def run(self, job: Job, abandoned: Callable[[], bool] = bool) -> Outcome:
         instance, work, tally = self.instance, self.work, self.work.tally[0]
@@ -71,14 +84,8 @@ class Annealer:
         tally.tolerated += params.TOLERATED_SHARE * len(job.plan.sizes) * job.leeway**3
         # A forbidden leg can be a step towards serving a stop, but in the end it is worse.
         tally.missing_weight = instance.gap * (20 if job.leeway > 0.3 else 1 / 4)
-        longest = job.plan.lengths[job.plan.lengths < instance.gap / 2].max(initial=job.hot)
-        # A fixed cost or a far depot lengthens all routes alike, so it must not soften the maximum.
-        spread = instance.sites["radius"][members]
-        spread = spread[spread < instance.gap / 2].sum() / max(tally.routes, 1)
-        tally.softness = min(longest, spread or longest) * params.SOFTNESS[0] * params.SOFTNESS[1] ** job.leeway
-        # Only the longest route itself can be weighed against prizes, but it guides the rest badly.
-        tally.exact = instance.longest and self._has_prizes and job.key % 2 == 0
-        tally.softness *= 1e-6 if tally.exact else 1
+        if instance.longest:
+            self._soften(job, members)
         focus = members if job.focus is None else job.focus
         *earlier, last = np.split(job.pending, range(_CHUNK, len(job.pending), _CHUNK))
         for pending in earlier:
@@ -93,6 +100,22 @@ class Annealer:
             best = None if self._broken().any() else self._read(members, False)
         work.nodes["route"][members] = FOREIGN
         return Outcome(plan, best, weights)
+
+    def _soften(self, job: Job, members: Nodes) -> None:
+        """Set how `strain` weighs routes against the longest.
+
+        A fixed cost or a far depot lengthens all routes alike, so it must neither blur their
+        differences nor make it pay to leave a vehicle idle.
+        """
+        instance, tally = self.instance, self.work.tally[0]
+        radii = instance.sites["radius"][members]
+        longest = job.plan.lengths[job.plan.lengths < instance.gap / 2].max(initial=job.hot)
+        spread = radii[radii < instance.gap / 2].sum() / max(tally.routes, 1) or longest
+        tally.overhead = max(self._shortest_route - spread, 0)
+        share = params.SOFTNESS[0] * params.SOFTNESS[1] ** job.leeway
+        # Only the longest route itself can be weighed against prizes, but it guides the rest badly.
+        tally.exact = self._has_prizes and job.key % 2 == 0
+        tally.softness = min(longest, spread) * share * (1e-6 if tally.exact else 1)
 
     def broken_routes(self, plan: Plan) -> Flags:
         self._load(plan, plan.stops, plan.sizes[:0])

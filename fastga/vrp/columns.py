@@ -5,24 +5,12 @@ from collections.abc import Callable, Collection
 
 from fastga.io.tables.cells import Cells
 from fastga.problem.headings import route_columns, unit_of, words
+from fastga.problem.rule_headings import SPAN, SPELLINGS, rule_named, says
 from fastga.vrp.entries import label
 from fastga.vrp.times import MINUTES_PER, clock_minutes, is_clock_time
 
-# Each of these is searched for among the words of a heading. The first to be found counts.
-_WINDOW = r"windows?|timewindows?|tw|slots?|timeslots?"
-_SPAN = rf"{_WINDOW}|available|availability|opening|service|delivery"
-_SPELLINGS = {
-    "demand": r"demands?",
-    "prize": r"prizes?",
-    "close": r"clos(es?|ing)|latest|due|deadline|until|till|not after|(?<!not )before"
-    rf"|({_SPAN}|open|time) (to|by)|({_SPAN})( time)? end|deliver by",
-    "open": rf"({_SPAN})( time)? (start|begin|from)|open(s|ing)?|earliest|ready|not before|after"
-    r"|time from",
-    "window": _WINDOW,
-    "service": r"service|servicetime|dwell|unload(ing)?|(stop|visit|job) duration|time on site",
-}
 _NEUTRAL = r"times?|date|at|of|in|duration|arrival|arrive|start|stop|visit|customer"
-_NEUTRAL += rf"|deliver|hh?|mm|{_SPAN}"
+_NEUTRAL += rf"|deliver|hh?|mm|{SPAN}"
 _DURATION = r"duration|minutes|mins|(stop|visit|handling|loading) time|time (min|s|h)"
 _MOMENT = r"appointment|(start|end|delivery) time"
 _AMOUNT = r"weight|kgs?|lbs?|tonnes|tons|volume|pallets?|load|quantity|qty|units|parcels|packages"
@@ -62,14 +50,6 @@ def rule_columns(
     return cells, found
 
 
-def _says(pattern: str, heading: str) -> bool:
-    return re.search(rf"\b({pattern})\b", " ".join(words(heading))) is not None
-
-
-def _named(heading: str) -> str | None:
-    return next((name for name, pattern in _SPELLINGS.items() if _says(pattern, heading)), None)
-
-
 def _says_only(pattern: str, heading: str) -> bool:
     """Whether a heading has no word that changes the meaning, as "level" does after "service"."""
     rest = re.sub(rf"\b({pattern}|{_NEUTRAL})\b", "", " ".join(words(heading)))
@@ -96,13 +76,13 @@ def _is_window(text: str) -> bool:
 
 def _column(heading: str, texts: list[str]) -> str | None:
     """What a column holds, if that is beyond doubt."""
-    column = _named(heading)
+    column = rule_named(heading)
     if column in ("demand", "prize"):
         return column
     if _mostly(_is_window, texts):
         is_plain = column in ("open", "window") or _says_only("available", heading)
         return "window" if is_plain else None
-    if column and _says_only(_SPELLINGS[column], heading):
+    if column and _says_only(SPELLINGS[column], heading):
         return column
     if column in ("open", "close") and _mostly(_is_time_of_day, texts):
         return column
@@ -133,7 +113,7 @@ def _amount(cells: Cells, columns: list[int]) -> dict[str, list[int]]:
     amounts = [
         k
         for k in columns
-        if _says(_AMOUNT, cells.headings[k]) and _mostly(_is_number, cells.columns[k])
+        if says(_AMOUNT, cells.headings[k]) and _mostly(_is_number, cells.columns[k])
     ]
     if len(amounts) > 1:
         raise ValueError(
@@ -147,15 +127,15 @@ def _amount(cells: Cells, columns: list[int]) -> dict[str, list[int]]:
 def _check_not_a_rule(cells: Cells, column: int, known: set[str]) -> None:
     """Ask about a column that could hold times which are not `known` from elsewhere."""
     heading, texts = cells.headings[column], cells.columns[column]
-    named = _named(heading)
+    named = rule_named(heading)
     in_schedule = heading in _SCHEDULE and _SCHEDULE.issubset(cells.headings)
-    if in_schedule or _says("notes?", heading):
+    if in_schedule or says("notes?", heading):
         return
     timed = _mostly(lambda text: _is_number(text) or is_clock_time(text), texts)
     on_a_clock = _mostly(lambda text: _is_time_of_day(text) or _is_window(text), texts)
-    if timed and (named == "service" or _says(_DURATION, heading)):
+    if timed and (named == "service" or says(_DURATION, heading)):
         meant, meaning, names = {"service"}, "the time spent at each stop", "service"
-    elif on_a_clock or (timed and (named or _says(_MOMENT, heading))):
+    elif on_a_clock or (timed and (named or says(_MOMENT, heading))):
         meant, meaning, names = {"open", "close"}, "when stops are served", "open, close or window"
     else:
         return

@@ -72,8 +72,6 @@ class RoutingProblem:
         if len(network.fixed_edges) or network.end is not None:
             raise ValueError("vehicles keep no fixed edges, and take their end from Vehicle(end=)")
         self.network, places = network, network.places
-        if network.matrix is not None:
-            _check_scale(typical_edge(network.matrix), "costs")
         self.objective = checks.choice("objective", objective or "total", OBJECTIVES)
         self.vehicles = as_vehicles(vehicles)
         depot = Position(network.start or 0) if depot is None else depot
@@ -153,10 +151,18 @@ class RoutingProblem:
     def label(self, place: int) -> str:
         return label(self.network.places, place)
 
+    @cached_property
+    def priced(self) -> Problem:
+        """The network, with a full matrix unless a metric gives its costs."""
+        network = self.network.tabulated() if self.network.costs.lazy else self.network
+        if network.matrix is not None:
+            _check_scale(typical_edge(network.matrix), "costs")
+        return network
+
     def costs(self, origins: Any, destinations: Any) -> np.ndarray:
         """Between two arrays of places, which broadcast."""
         tails, heads = (np.array(a, np.int32) for a in np.broadcast_arrays(origins, destinations))
-        costs = self.network.costs.between(tails.ravel(), heads.ravel()).reshape(tails.shape)
+        costs = self.priced.costs.between(tails.ravel(), heads.ravel()).reshape(tails.shape)
         costs = np.where(tails == heads, 0.0, costs)
         if self.durations is not None:
             costs[self.durations[tails, heads] == np.inf] = np.inf

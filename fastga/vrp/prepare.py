@@ -10,6 +10,7 @@ from fastga.metrics import METRICS, embed, prepared
 from fastga.ops.distances import distance_matrix
 from fastga.tsp.engine.arrays import NONE, Floats, Longs, Nodes
 from fastga.tsp.engine.kdtree import Tree, grow, new_tree
+from fastga.tsp.reduction.costs import typical_edge
 from fastga.vrp import params
 from fastga.vrp.definition import TOLERANCE, RoutingProblem
 from fastga.vrp.engine.instance import KIND, SITE, Instance, Moves, Records, costs
@@ -29,9 +30,9 @@ class Model(NamedTuple):
 
 
 def prepare(problem: RoutingProblem, team: Team) -> Model:
-    network, tree = problem.network, None
+    network, tree = problem.priced, None
     source = np.arange(len(problem))
-    if problem.durations is None and network.matrix is None and not network.costs.lazy:
+    if problem.durations is None and network.matrix is None:
         assert network.points is not None and network.metric is not None
         embedded = embed(network.points[problem.is_stop], network.metric).points
         tree = new_tree(np.pad(embedded, ((0, 0), (0, 3 - embedded.shape[1]))))
@@ -111,7 +112,7 @@ def _loads(problem: RoutingProblem, source: Longs) -> tuple[Floats, Floats]:
 
 def _travel(problem: RoutingProblem, source: Longs, tree: Tree | None, timed: bool) -> dict:
     """The fields of an Instance that give the cost and time of a leg."""
-    network, n = problem.network, len(source)
+    network, n = problem.priced, len(source)
     dummy = int(any(None in (kind.start, kind.end) for kind in problem.kinds))
     points = matrix = durations = _NO_TABLE
     norm = rounding = 0
@@ -129,7 +130,7 @@ def _travel(problem: RoutingProblem, source: Longs, tree: Tree | None, timed: bo
         assert table.matrix is not None and table.survey is not None
         matrix, symmetric = table.matrix, table.symmetric and problem.durations is None
         largest = max(table.survey.highest, -table.survey.lowest)
-        highest = min(largest, _PRECISION * _typical(matrix) or largest)
+        highest = min(largest, _PRECISION * typical_edge(matrix) or largest)
         forbidden, clipped = table.survey.forbidden, highest < largest
     prizes = problem.prize[problem.prize < np.inf].sum()
     fixed = max(kind.fixed_cost for kind in problem.kinds)
@@ -147,10 +148,3 @@ def _travel(problem: RoutingProblem, source: Longs, tree: Tree | None, timed: bo
     fields = {"matrix": matrix, "points": points, "norm": norm, "rounding": rounding}
     pace = problem.pace if timed else 0.0
     return fields | {"durations": durations, "pace": pace, "gap": gap, "symmetric": symmetric}
-
-
-def _typical(matrix: Floats) -> float:
-    """The median, over some rows, of the least cost that is neither 0 nor infinite."""
-    rows = np.abs(matrix[:: 1 + len(matrix) // 100])
-    least = np.where(rows > 0, rows, np.inf).min(axis=1)
-    return float(np.median(least[least < np.inf])) if (least < np.inf).any() else 0.0

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -170,6 +171,13 @@ def test_service_times_are_put_in_the_unit_of_the_other_times():
     assert arrivals(service=service) == [0, 1, 7]
     with pytest.raises(ValueError, match="differ in their units"):
         solve_vrp(table.assign(**{"Close (min)": [900, 600]}), matrix=seconds.matrix)
+
+
+def test_one_tour_says_which_rules_it_did_not_use(capsys):
+    assert main(["solve", "stops.csv"]) == 0
+    assert re.search(
+        r"unused  .*demand.*; for routes that obey them", capsys.readouterr().out, re.I
+    )
 
 
 def test_the_command_proves_nothing_about_vehicles(capsys):

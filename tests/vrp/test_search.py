@@ -156,3 +156,14 @@ def test_rings_that_meet_only_at_the_depot_are_driven_in_turn():
         matrix[ring[:-1], ring[1:]] = 1
     first = solve_vrp(matrix=matrix, vehicles=2, callback=lambda _: True, seed=0)
     assert first.routes == [ring[1:-1] for ring in rings]
+
+
+@pytest.mark.parametrize("objective", ["longest", "total"])
+def test_a_cost_that_every_route_has_does_not_change_the_plan(objective):
+    rules = {"objective": objective, "demand": 1, "capacity": 8 if objective == "total" else 40}
+    plain, dear = (
+        solve_vrp(POINTS[:41], vehicles=Vehicle(5, fixed_cost=cost), **rules, seed=0)
+        for cost in (0, 1e4)
+    )
+    paid = 5e4 if objective == "total" else 1e4
+    assert dear.cost - paid == pytest.approx(plain.cost, rel=2e-3)

@@ -128,10 +128,10 @@ def exchange(instance: Instance, work: Workspace, seed: Node, tolerance: float) 
 
     best, least = np.uint32(NONE), tolerance
     while marks:
-        i, marks = first_marked(marks, width)
-        other = instance.near[seed, i]
+        j, marks = first_marked(marks, width)
+        other = instance.near[seed, j]
         theirs = _string(work, other, size, forwards)
-        price = work.scratch[i] + _relinked(instance, work, ours, theirs)[0]
+        price = work.scratch[j] + _relinked(instance, work, ours, theirs)[0]
         price += _relinked(instance, work, theirs, ours)[0]
         tally.effort += 1
         if price < least:

@@ -77,6 +77,7 @@ TALLY = record(
     level="f8",  # with a softness near 0, the longest route itself is followed
     exact="?",
     softness="f8",
+    overhead="f8",  # of every route that is used, which the slack slope does not count
 )
 
 
@@ -172,7 +173,8 @@ def strain(tally: Record, length: float) -> float:
     """
     over = max(length - tally.level, 0.0)
     slope = min(over / tally.softness, 1.0 if tally.forgone or tally.exact else STEEPEST)
-    return SLACK_SLOPE * length + slope * (over - slope * tally.softness / 2)
+    slack = SLACK_SLOPE * (length - min(max(length, 0.0), tally.overhead))
+    return slack + slope * (over - slope * tally.softness / 2)
 
 
 @inline
