@@ -36,7 +36,7 @@ def total_effort(stops: int, pacing: Pacing, time_limit: float) -> float:
 def population_size(stops: int, routes: int, effort: float, threads: int) -> int:
     """As many as can each be annealed well, and enough to keep the threads busy."""
     affordable = 2 * math.sqrt(effort * params.COOLING_SHARE / params.MEMBER_EFFORT) / stops
-    affordable = min(affordable, effort / params.SMALLEST_JOB / params.EPOCHS)
+    affordable = min(affordable, effort / params.SMALLEST_JOB / params.EPOCHS[1])
     if affordable < 3 and regions(stops, routes, 1, threads) >= min(threads, 2):
         return 1
     return max(2, threads * max(1, round(min(affordable, params.MOST_MEMBERS) / threads)))
@@ -52,7 +52,8 @@ def regions(stops: int, routes: int, members: int, threads: int) -> int:
 
 def job_effort(stage: float, jobs: int, left: float) -> float:
     """Each job's part of a generation. The last ones are short, so that they end in time."""
-    effort = min(stage / params.EPOCHS, left / 2) / jobs
+    fewest, usual = (stage / epochs / jobs for epochs in params.EPOCHS)
+    effort = min(max(usual, min(fewest, params.FAIR_JOB)), left / 2 / jobs)
     return min(max(effort, params.SMALLEST_JOB), params.JOB_EFFORT)
 
 

@@ -61,7 +61,8 @@ SWEEP_ROUNDS = 5  # in which the borders move, for each
 
 JOB_EFFORT = 8e6  # some tens of milliseconds, after which the clock and Ctrl-C are seen to
 SMALLEST_JOB = 1e5  # below this, a job's set-up outweighs it
-EPOCHS = 40  # in one annealing, at least; the regions change after each
+FAIR_JOB = 6e5  # from here, the set-up is about a tenth of it
+EPOCHS = 12, 40  # in one annealing: at least, and if the jobs are fair. Regions change after each
 REGION_STOPS = 1500  # larger regions leave the cache, and smaller ones have more borders
 REGION_ROUTES = 3  # at least
 
@@ -69,11 +70,11 @@ REGION_ROUTES = 3  # at least
 MEMBER_EFFORT = 600  # times the square of the stops, the cooling effort that pays for two
 MOST_MEMBERS = 32
 COOLING_SHARE = 0.35  # of the budget; breeding has the rest
-CHILD_EFFORT = 8e3  # for each stop of the routes that changed. Tuned: 3e3 and 2e4 did alike
+CHILD_EFFORT = 1.4e4  # for each stop of the routes that changed. Tuned: 3e3 and 2e4 did alike
 CHILD_HOT = 0.1, 2.0  # most children start near the first, and a few up to the second
 CHILD_ROUTES = 10  # that a child takes from its other parent, at most
 CHILD_STOPS = 100  # likewise
 CHILD_AGILITY = 0.5
 CHILD_LEEWAY = 0.25
 
-DEFAULT_EFFORT = 1.2e6  # for each of 100 to 1,000 stops, with no time limit; less for fewer or more
+DEFAULT_EFFORT = 1.1e6  # for each of 100 to 1,000 stops, with no time limit; less for fewer or more

@@ -122,7 +122,8 @@ def _travel(problem: RoutingProblem, source: Longs, tree: Tree | None, timed: bo
         points = np.ascontiguousarray(network.points[source])
         highest = 2 * float(problem.costs(0, np.arange(n)).max()) + 1
         if n <= params.DENSE_PLACES:
-            matrix = np.pad(distance_matrix(points, network.metric), (0, dummy))
+            matrix = distance_matrix(points, network.metric)
+            matrix = np.pad(matrix, (0, 1)) if dummy else matrix
         points = np.pad(prepared(points, norm), ((0, 1), (0, 0)), constant_values=np.nan)
         symmetric, forbidden, clipped = True, False, False
     else:
