@@ -125,7 +125,7 @@ def test_a_dict_may_have_a_pair_for_each_key():
 
 def test_a_triangle_is_a_question():
     full = TIMES.to_numpy() + TIMES.to_numpy().T
-    for half in (np.where(np.tri(8), np.nan, full), sparse.triu(full, 1)):
+    for half in (np.where(np.tri(8), np.nan, full), sparse.triu(sparse.coo_array(full), 1)):
         with pytest.raises(ValueError, match=r"one triangle.*zeros="):
             Problem(matrix=half, closed=False)
         assert fastga.solve(Problem(matrix=half, zeros="mirror")).length == shortest(full)
