@@ -93,9 +93,9 @@ def _curves(bench, name, budgets, threads):
 
 
 def _draw(bench, cells, threads, path):
-    columns = min(4, len(cells) + 1)
-    rows = len(cells) // columns + 1  # always a spare panel, for the legend
-    figure = Figure(figsize=(3.3 * columns, 2.7 * rows), layout="constrained")
+    columns = min(4, len(cells))
+    rows = -(-len(cells) // columns)
+    figure = Figure(figsize=(3 * columns + 2, 2.7 * rows), layout="constrained")
     lines = {}
     for panel, (name, budgets) in enumerate(cells.items(), 1):
         ax = figure.add_subplot(rows, columns, panel, title=name, xscale="log")
@@ -110,9 +110,7 @@ def _draw(bench, cells, threads, path):
         ax.xaxis.set_minor_formatter("")
         ax.yaxis.set_major_formatter("{x:g}")
         ax.grid(alpha=0.3)
-    spare = figure.add_subplot(rows, columns, len(cells) + 1)
-    spare.axis("off")
-    spare.legend(lines.values(), lines.keys(), loc="center", frameon=False)
+    figure.legend(lines.values(), lines.keys(), loc="outside right center", frameon=False)
     figure.supxlabel("seconds, set-up included")
     figure.supylabel("excess over the best known, %")
     figure.savefig(path, dpi=100)

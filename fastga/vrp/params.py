@@ -1,8 +1,9 @@
 """The tuned numbers of the vehicle routing search, with what each trades.
 
 Effort is counted in the engine's elementary steps, of which an iteration takes some 500.
-Temperatures are in typical legs. Those marked "tuned" were compared, one seed each, at 1e8 to 1e9
-steps on every other X instance and on some of each other kind. The rest are estimates.
+Temperatures are in typical legs. Those marked "tuned" were compared at 1e8 to 1e9 steps, on every
+other X instance and on some of each other kind, most in random factorial designs of 60 to 150 runs.
+The rest are estimates.
 """
 
 from fastga.vrp.engine.instance import Moves
@@ -16,8 +17,7 @@ MOVES = Moves(
     reconnect=35.0,  # over 150 plus a route's stops, the chance of a 2-opt or 2-opt* move. Tuned
     reach=2.0,  # an insertion dearer than so many radii tries the ends of other routes. Tuned
     # Over a route's stops, the cross exchanges tried in an iteration. Tuned: 60 did alike on routes
-    # of five stops, and 900 worse on those of 23. They gain nothing with windows or for
-    # the longest route.
+    # of five stops, and 900 worse on those of 23. They gain nothing with windows or "longest".
     exchanges=130.0,
     partners=20,  # the neighbours that one of them tries. Tuned: 12 and 40 did worse
     # In temperatures. With windows, routes that merge while it is hot seldom part again. With
