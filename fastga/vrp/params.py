@@ -66,7 +66,8 @@ EPOCHS = 12, 40  # in one annealing: at least, and if the jobs are fair. Regions
 REGION_STOPS = 1500  # larger regions leave the cache, and smaller ones have more borders
 REGION_ROUTES = 3  # at least
 
-# Members cost annealing and repay it in breeding. At 5e8 steps on 300 stops, 1 to 20 did alike.
+# Members cost annealing and repay it in breeding. At 5e8 steps on 300 stops, 1 to 20 did alike;
+# at 1e9 on 1,000 stops in long routes, one did best.
 MEMBER_EFFORT = 600  # times the square of the stops, the cooling effort that pays for two
 MOST_MEMBERS = 32
 COOLING_SHARE = 0.35  # of the budget; breeding has the rest

@@ -47,7 +47,9 @@ def _generation(population: Population, pacing: Pacing) -> Pacing:
     total = budget.total_effort(stops, pacing, monitor.time_limit)
     routes = len(members[0].last.sizes)
     if monitor.generation == 1:  # the first has measured the speed
-        members *= budget.population_size(stops, routes, total, threads)
+        # Long routes gain more from one slow annealing, unless they are to be evened out.
+        slowness = 1 if model.instance.longest else budget.melting_point(stops, routes, False)
+        members *= budget.population_size(stops, routes, total / slowness, threads)
     for m, member in enumerate(members):
         load = max(member.weights.load, _least_load_weight(member.best, pacing.leg))
         members[m] = member._replace(weights=member.weights._replace(load=load))
