@@ -107,7 +107,7 @@ def test_a_prize_is_weighed_against_the_longest_route():
 @pytest.mark.parametrize("pairs", [None, [(1, 2)]])
 def test_a_dear_vehicle_is_used_if_it_saves_many_cheap_ones(pairs):
     points = np.random.default_rng(1).random((9, 2))
-    fleet = [Vehicle(None, 1, fixed_cost=10), Vehicle(None, 10, fixed_cost=25)]
+    fleet = [Vehicle(None, 1, fixed_cost=1000), Vehicle(None, 10, fixed_cost=2500)]
     rules = {"demand": 1, "service": 1, "windows": (0, 999), "pairs": pairs}
     assert solve_vrp(points, **rules, vehicles=fleet, seed=1).vehicles == [1]
 
@@ -163,7 +163,7 @@ def test_a_cost_that_every_route_has_does_not_change_the_plan(objective):
     rules = {"objective": objective, "demand": 1, "capacity": 8 if objective == "total" else 40}
     plain, dear = (
         solve_vrp(POINTS[:41], vehicles=Vehicle(5, fixed_cost=cost), **rules, seed=0)
-        for cost in (0, 1e4)
+        for cost in (0, 1e6)
     )
-    paid = 5e4 if objective == "total" else 1e4
+    paid = 5e6 if objective == "total" else 1e6
     assert dear.cost - paid == pytest.approx(plain.cost, rel=2e-3)
